@@ -1,0 +1,12 @@
+//! A batching Vulkan renderer that draws Unity Built-in pipeline shaders, materials and scenes.
+#![warn(missing_docs)]
+
+pub use glam;
+
+pub mod diagnostic;
+pub mod files;
+pub mod math;
+pub mod scene;
+pub mod shader;
+
+pub use diagnostic::{Diagnostic, Error, Result};
