@@ -3,6 +3,10 @@
 
 pub use glam;
 
+#[cfg(feature = "compiler")]
+pub mod cg;
+#[cfg(feature = "compiler")]
+pub mod compile;
 pub mod diagnostic;
 pub mod files;
 pub mod math;

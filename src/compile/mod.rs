@@ -1,0 +1,4 @@
+//! From ShaderLab and Cg to SPIR-V.
+
+pub mod cache;
+pub mod program;
