@@ -8,6 +8,7 @@ mod material;
 mod mesh;
 mod object;
 mod pool;
+mod primitive;
 mod settings;
 mod texture;
 
@@ -23,6 +24,7 @@ pub use mesh::*;
 pub(crate) use object::Moved;
 pub use object::{Object, Objects, ShadowCasting};
 pub use pool::{Id, Pool};
+pub use primitive::Primitive;
 pub use settings::*;
 pub use texture::*;
 
