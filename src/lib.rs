@@ -5,6 +5,9 @@ pub use glam;
 
 #[cfg(feature = "compiler")]
 pub mod cg;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "compiler")]
 pub mod compile;
 pub mod diagnostic;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `shadewick` program.
+
+fn main() -> std::process::ExitCode {
+    shadewick::cli::main()
+}

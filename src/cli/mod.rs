@@ -1,0 +1,72 @@
+//! The command line: one file a subcommand, each with its `Arguments` and a `run`.
+
+mod outcome;
+
+use std::{io::Write, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand};
+use outcome::Outcome;
+
+use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  shadewick render Toon.shader -o toon.png --mesh capsule --set _Color=1,0.5,0
+  shadewick render Assets/Scenes/Main.unity -o main.png --size 1920x1080
+  shadewick check Assets --variants each
+  shadewick test Assets --report report
+
+Exit status:
+  0  done
+  1  the input is wrong, a comparison failed, or validation spoke
+  2  wrong usage, something missing from the machine, or a lost device
+  3  the input is valid, but not supported";
+
+/// Draws Unity Built-in pipeline shaders, materials and scenes, without Unity.
+#[derive(Parser)]
+#[command(name = "shadewick", version, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    /// Exit with status 1 on warnings too.
+    #[arg(long, global = true, display_order = 900)]
+    deny_warnings: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a completion script for a shell.
+    Completions {
+        /// The shell that will read it.
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let CommandLine { command, deny_warnings } = CommandLine::parse();
+    let outcome = &mut Outcome::new(deny_warnings);
+    let result = match command {
+        Command::Completions { shell } => print_completions(shell),
+    };
+    if let Err(error) = result {
+        outcome.fail(&error);
+    }
+    outcome.exit_code()
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut CommandLine::command(), "shadewick", &mut script);
+    print(script)
+}
+
+/// Writes to standard output. Unlike `print!`, it does not panic when the reader has gone.
+fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    match std::io::stdout().write_all(text.as_ref()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::Environment(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
