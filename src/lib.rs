@@ -15,5 +15,7 @@ pub mod files;
 pub mod math;
 pub mod scene;
 pub mod shader;
+#[cfg(feature = "compiler")]
+mod shaderlab;
 
 pub use diagnostic::{Diagnostic, Error, Result};

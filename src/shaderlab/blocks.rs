@@ -55,7 +55,8 @@ pub(super) fn shader(mut scanner: Scanner) -> Parsed<ShaderFile> {
         if let Entry::Pass(PassBlock { program: Some(program), .. })
         | Entry::Surface(PassBlock { program: Some(program), .. }) = entry
         {
-            let serves = |block: &&SharedBlock| block.language == program.language && block.scope.contains(&program.body.start);
+            let serves =
+                |block: &&SharedBlock| block.language == program.language && block.scope.contains(&program.body.start);
             program.shared = shared.iter().filter(serves).map(|block| block.body.clone()).collect();
         }
     }
@@ -65,7 +66,11 @@ pub(super) fn shader(mut scanner: Scanner) -> Parsed<ShaderFile> {
 
 impl Parser {
     /// Reads a block, calling `item` for whatever is not a shared block.
-    fn scope(&mut self, scanner: &mut Scanner, mut item: impl FnMut(&mut Self, &mut Scanner) -> Parsed<()>) -> Parsed<()> {
+    fn scope(
+        &mut self,
+        scanner: &mut Scanner,
+        mut item: impl FnMut(&mut Self, &mut Scanner) -> Parsed<()>,
+    ) -> Parsed<()> {
         let start = scanner.next_span().start;
         scanner.block(|scanner| {
             let Some(&(language, _, _, end)) = LANGUAGES.iter().find(|words| words.2 == scanner.peek_word()) else {

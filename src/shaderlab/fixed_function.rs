@@ -111,7 +111,8 @@ pub(super) fn command(scanner: &mut Scanner, pass: &mut FixedFunction) -> Parsed
         "Color" => pass.color = Some(color(scanner)?),
         "Material" => scanner.block(|scanner| material(scanner, pass))?,
         "ColorMaterial" => {
-            let parts = [("AmbientAndDiffuse", ColorMaterial::AmbientAndDiffuse), ("Emission", ColorMaterial::Emission)];
+            let parts =
+                [("AmbientAndDiffuse", ColorMaterial::AmbientAndDiffuse), ("Emission", ColorMaterial::Emission)];
             pass.color_material = Some(scanner.choice("a part of the material", &parts)?);
         }
         "AlphaTest" => pass.alpha_test = alpha_test(scanner)?,
@@ -200,7 +201,8 @@ fn bind(scanner: &mut Scanner, pass: &mut FixedFunction) -> Parsed<()> {
 }
 
 fn texture_stage(scanner: &mut Scanner) -> Parsed<TextureStage> {
-    let texture = scanner.eat_reference()?.ok_or_else(|| scanner.expected("a texture in brackets, such as [_MainTex]"))?;
+    let texture =
+        scanner.eat_reference()?.ok_or_else(|| scanner.expected("a texture in brackets, such as [_MainTex]"))?;
     let plain = |source| Operand { source, is_inverted: false, is_alpha: false };
     let modulate = Combiner { formula: Formula::Multiply(plain(Source::Texture), plain(Source::Previous)), scale: 1 };
     let mut stage = TextureStage { texture, constant: None, color: modulate, alpha: None };
@@ -226,7 +228,11 @@ fn combiner(scanner: &mut Scanner) -> Parsed<Combiner> {
     let first = operand(scanner)?;
     let formula = if scanner.eat('*') {
         let second = operand(scanner)?;
-        if scanner.eat('+') { Formula::MultiplyAdd(first, second, operand(scanner)?) } else { Formula::Multiply(first, second) }
+        if scanner.eat('+') {
+            Formula::MultiplyAdd(first, second, operand(scanner)?)
+        } else {
+            Formula::Multiply(first, second)
+        }
     } else if scanner.eat('+') {
         Formula::Add(first, operand(scanner)?)
     } else if scanner.eat('-') {

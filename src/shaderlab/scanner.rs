@@ -51,7 +51,8 @@ impl<'a> Scanner<'a> {
         loop {
             let rest = self.rest().trim_start_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}\0".contains(c));
             // Unity's upgrader leaves `#warning` lines between commands.
-            let skipped = if rest.starts_with('#') { rest.find('\n').unwrap_or(rest.len()) } else { comment_length(rest) };
+            let skipped =
+                if rest.starts_with('#') { rest.find('\n').unwrap_or(rest.len()) } else { comment_length(rest) };
             self.at = self.text.len() - rest.len() + skipped;
             if skipped == 0 {
                 return taken;
@@ -138,7 +139,9 @@ impl<'a> Scanner<'a> {
     pub fn choice<T: Copy>(&mut self, wanted: &str, choices: &[(&str, T)]) -> Parsed<T> {
         self.eat_choice(choices).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
-            self.expected(wanted).with_help(format!("use one of {}", names.join(", "))).suggesting(self.peek_word(), names)
+            self.expected(wanted)
+                .with_help(format!("use one of {}", names.join(", ")))
+                .suggesting(self.peek_word(), names)
         })
     }
 
@@ -219,7 +222,9 @@ impl<'a> Scanner<'a> {
             at += found;
             let is_part_of_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
             let after = self.text[at..].strip_prefix(end);
-            if after.is_some_and(|after| !after.starts_with(is_part_of_name)) && !self.text[..at].ends_with(is_part_of_name) {
+            if after.is_some_and(|after| !after.starts_with(is_part_of_name))
+                && !self.text[..at].ends_with(is_part_of_name)
+            {
                 self.at = at;
                 self.advance(end.len());
                 return Ok(keyword.end..at);

@@ -52,7 +52,8 @@ pub(super) fn command(scanner: &mut Scanner, state: &mut PassState) -> Parsed<bo
         "AlphaToMask" => state.alpha_to_mask = switch(scanner)?,
         "Conservative" => {
             if switch(scanner)? == Setting::Fixed(1.0) {
-                scanner.warn(span, Diagnostic::warning("conservative rasterisation is ignored, as on a GPU without it"));
+                scanner
+                    .warn(span, Diagnostic::warning("conservative rasterisation is ignored, as on a GPU without it"));
             }
         }
         _ => scanner.block(|scanner| stencil(scanner, state))?,
@@ -89,7 +90,11 @@ fn for_first_target(
     state: &mut PassState,
     read: fn(&mut Scanner, &mut PassState) -> Parsed<()>,
 ) -> Parsed<()> {
-    if scanner.is_at_number() && scanner.number()? != 0.0 { read(scanner, &mut state.clone()) } else { read(scanner, state) }
+    if scanner.is_at_number() && scanner.number()? != 0.0 {
+        read(scanner, &mut state.clone())
+    } else {
+        read(scanner, state)
+    }
 }
 
 fn blend(scanner: &mut Scanner, state: &mut PassState) -> Parsed<()> {
@@ -97,7 +102,8 @@ fn blend(scanner: &mut Scanner, state: &mut PassState) -> Parsed<()> {
         let source = named(scanner, "a blend factor", BlendFactor::ALL)?;
         Ok((source, named(scanner, "a second blend factor", BlendFactor::ALL)?))
     };
-    let color = if scanner.eat_word("Off") { (BlendFactor::One.into(), BlendFactor::Zero.into()) } else { pair(scanner)? };
+    let color =
+        if scanner.eat_word("Off") { (BlendFactor::One.into(), BlendFactor::Zero.into()) } else { pair(scanner)? };
     let alpha = if scanner.eat(',') { pair(scanner)? } else { color.clone() };
     for (blend, factors) in state.blend.iter_mut().zip([color, alpha]) {
         (blend.source, blend.destination) = factors;
@@ -169,8 +175,11 @@ fn stencil(scanner: &mut Scanner, state: &mut PassState) -> Parsed<()> {
         "ReadMask" => state.stencil_read_mask = scanner.setting()?,
         "WriteMask" => state.stencil_write_mask = scanner.setting()?,
         _ => {
-            let value =
-                if command == "Comp" { comparison(scanner)? } else { named(scanner, "a stencil operation", StencilOp::ALL)? };
+            let value = if command == "Comp" {
+                comparison(scanner)?
+            } else {
+                named(scanner, "a stencil operation", StencilOp::ALL)?
+            };
             for face in &mut state.stencil[faces] {
                 *match command {
                     "Comp" => &mut face.compare,

@@ -1,7 +1,9 @@
 use glam::Vec4;
 
 use super::*;
-use crate::shader::{BlendFactor, BlendOp, Compare, Cull, DefaultTexture, PropertyKind, Setting, StencilOp, TextureKind};
+use crate::shader::{
+    BlendFactor, BlendOp, Compare, Cull, DefaultTexture, PropertyKind, Setting, StencilOp, TextureKind,
+};
 
 fn parsed(body: &str) -> ShaderFile {
     parse(Path::new("a.shader"), &format!("Shader \"A\" {{ {body} }}")).unwrap_or_else(|failure| panic!("{failure}"))
@@ -57,7 +59,10 @@ fn state_reaches_the_passes_that_follow_it() {
     assert_eq!(first.state.color_mask, Setting::Fixed(6.0));
     assert_eq!(second.state.cull, Cull::Front.into());
     assert_eq!(second.state.offset, [Setting::Fixed(-1.0), Setting::Property("_Units".into())]);
-    assert_eq!(second.state.stencil.each_ref().map(|face| face.pass.clone()), [StencilOp::Keep, StencilOp::IncrWrap].map(Into::into));
+    assert_eq!(
+        second.state.stencil.each_ref().map(|face| face.pass.clone()),
+        [StencilOp::Keep, StencilOp::IncrWrap].map(Into::into)
+    );
     assert_eq!([first, second].map(|pass| pass.tags.get("queue").unwrap().text.as_str()), ["Overlay", "Geometry"]);
 }
 

@@ -1,0 +1,22 @@
+Shader "Legacy Shaders/Particles/Additive (Soft)" {
+    Properties {
+        _MainTex ("Texture", 2D) = "white" {}
+    }
+    SubShader {
+        Tags { "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" "PreviewType" = "Plane" }
+        Pass {
+            Blend One OneMinusSrcColor
+            ColorMask RGB
+            Cull Off
+            ZWrite Off
+            CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            #pragma multi_compile_fog
+            #define SW_SHADE texel * painted * float4((texel.a * painted.a).xxx, 1)
+            #define SW_FOG float4(0, 0, 0, 0)
+            #include "ShadewickUnlit.cginc"
+            ENDCG
+        }
+    }
+}

@@ -1,0 +1,20 @@
+Shader "Legacy Shaders/Reflective/Specular" {
+    Properties {
+        _Color ("Tint", Color) = (1, 1, 1, 1)
+        _MainTex ("Texture", 2D) = "white" {}
+        _SpecColor ("Highlight colour", Color) = (0.5, 0.5, 0.5, 1)
+        _Shininess ("Highlight sharpness", Range(0.01, 1)) = 0.078125
+        _Cube ("Reflection", Cube) = "" {}
+        _ReflectColor ("Reflection tint", Color) = (1, 1, 1, 0.5)
+    }
+    SubShader {
+        Tags { "RenderType" = "Opaque" }
+        CGPROGRAM
+        #pragma surface surf BlinnPhong
+        #define SW_SPECULAR
+        #define SW_REFLECTIVE
+        #include "ShadewickLegacy.cginc"
+        ENDCG
+    }
+    Fallback "Legacy Shaders/VertexLit"
+}

@@ -1,0 +1,16 @@
+Shader "Legacy Shaders/Transparent/Specular" {
+    Properties {
+        _Color ("Tint", Color) = (1, 1, 1, 1)
+        _MainTex ("Texture", 2D) = "white" {}
+        _SpecColor ("Highlight colour", Color) = (0.5, 0.5, 0.5, 1)
+        _Shininess ("Highlight sharpness", Range(0.01, 1)) = 0.078125
+    }
+    SubShader {
+        Tags { "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" }
+        CGPROGRAM
+        #pragma surface surf BlinnPhong alpha:fade
+        #define SW_SPECULAR
+        #include "ShadewickLegacy.cginc"
+        ENDCG
+    }
+}
