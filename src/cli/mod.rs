@@ -1,5 +1,7 @@
 //! The command line: one file a subcommand, each with its `Arguments` and a `run`.
 
+mod check;
+mod compile;
 mod outcome;
 
 use std::{io::Write, process::ExitCode};
@@ -35,6 +37,10 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compile shaders and report what is wrong with them. Needs no GPU.
+    Check(check::Arguments),
+    /// Show the Cg, GLSL or SPIR-V that a shader becomes.
+    Compile(compile::Arguments),
     /// Print a completion script for a shell.
     Completions {
         /// The shell that will read it.
@@ -47,6 +53,8 @@ pub fn main() -> ExitCode {
     let CommandLine { command, deny_warnings } = CommandLine::parse();
     let outcome = &mut Outcome::new(deny_warnings);
     let result = match command {
+        Command::Check(arguments) => check::run(arguments, outcome),
+        Command::Compile(arguments) => compile::run(arguments, outcome),
         Command::Completions { shell } => print_completions(shell),
     };
     if let Err(error) = result {
