@@ -76,6 +76,11 @@ pub fn find(base: &Path, relative: &str) -> Option<PathBuf> {
     })
 }
 
+/// `path` from the working folder if it lies under that, so that messages stay short.
+pub fn shortened(path: &Path) -> PathBuf {
+    fs::canonicalize(".").ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
+}
+
 /// The folders that paths inside a stranger's file may reach.
 #[derive(Clone, Debug)]
 pub struct Sandbox {

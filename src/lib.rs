@@ -12,6 +12,8 @@ pub mod cli;
 pub mod compile;
 pub mod diagnostic;
 pub mod files;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod math;
 pub mod scene;
 pub mod shader;
