@@ -1,10 +1,16 @@
 //! What a program declares, for generators that write code around it.
 
-use super::{Chunk, Unit};
+use super::{
+    Chunk, Unit,
+    analysis::members::MemberSet,
+    ast::{self, Item, Modifiers},
+    check::Checker,
+    types::{Field, Type},
+    with_checker,
+};
 use crate::Diagnostic;
 
 /// The declarations of a program, includes and all.
-#[derive(Debug, Default)]
 pub struct Outline {
     /// In source order.
     pub structs: Vec<StructOutline>,
@@ -12,6 +18,7 @@ pub struct Outline {
     pub functions: Vec<FunctionOutline>,
     /// Uniforms, statics and resources.
     pub globals: Vec<Variable>,
+    unit: Unit,
 }
 
 /// A struct.
@@ -66,11 +73,71 @@ pub struct MemberUse {
 impl Outline {
     /// For each parameter of the last function called `name`, the members that it touches.
     pub fn member_use(&self, name: &str) -> Result<Vec<MemberUse>, Vec<Diagnostic>> {
-        Err(vec![Diagnostic::unsupported(format!("`{name}` cannot be checked yet"))])
+        with_checker(&self.unit, |checker| {
+            let parameters = checker.member_use(name)?.into_iter().map(|(ty, members)| {
+                let Type::Struct(declared) = ty else { return MemberUse::default() };
+                let names = |set: MemberSet| {
+                    let fields = declared.fields.iter().enumerate();
+                    let touched = fields.filter(|(index, field)| set.contains(*index) && !field.name.is_empty());
+                    touched.map(|(_, field)| field.name.clone()).collect()
+                };
+                MemberUse { read: names(members.read), written: names(members.written) }
+            });
+            Ok(parameters.collect())
+        })
     }
 }
 
 /// Parses a program. No function's body is checked until [`Outline::member_use`] asks for it.
-pub fn outline(_unit: &Unit) -> Result<Outline, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::unsupported("Cg cannot be parsed yet")])
+pub fn outline(unit: &Unit) -> Result<Outline, Vec<Diagnostic>> {
+    with_checker(unit, |checker| {
+        let mut outline =
+            Outline { structs: Vec::new(), functions: Vec::new(), globals: Vec::new(), unit: unit.clone() };
+        for (index, item) in checker.items().iter().enumerate() {
+            match *item {
+                Item::Variable(variable) => outline.globals.push(declared(checker, variable, index)),
+                Item::Function(function) => outline.functions.push(FunctionOutline {
+                    name: function.head.name.text.into(),
+                    result: declared(checker, &function.head, index).type_name,
+                    parameters: function
+                        .parameters
+                        .iter()
+                        .map(|parameter| declared(checker, parameter, index))
+                        .collect(),
+                    place: checker.sources.chunk(function.head.name.span),
+                }),
+                Item::Struct(_) | Item::Typedef(_) => outline.structs.extend(structure(checker, index)),
+            }
+        }
+        Ok(outline)
+    })
+}
+
+/// A struct, under its own name or a typedef's.
+fn structure(checker: &mut Checker, index: usize) -> Option<StructOutline> {
+    let Ok(Some(Type::Struct(declared))) = checker.item_type(index) else { return None };
+    let fields = declared.fields.iter().filter(|field| !field.name.is_empty()).map(|field| described(checker, field));
+    Some(StructOutline { name: checker.items()[index].name().text.into(), fields: fields.collect() })
+}
+
+/// A type that cannot be resolved is a fault only if the program reaches it, so here it stays as written.
+fn declared<'a>(checker: &mut Checker<'a>, variable: &'a ast::Variable<'a>, item: usize) -> Variable {
+    match checker.at_item(item, |checker| checker.field(variable)) {
+        Ok(field) => described(checker, &field),
+        Err(_) => Variable {
+            type_name: variable.ty.name.text.into(),
+            ..described(checker, &Field::new(variable, Type::Void))
+        },
+    }
+}
+
+fn described(checker: &Checker, field: &Field) -> Variable {
+    Variable {
+        name: field.name.clone(),
+        type_name: field.ty.innermost().to_string(),
+        elements: if let Type::Array(_, length) = field.ty { Some(length) } else { None },
+        semantic: field.semantic.clone(),
+        is_output: field.modifiers.contains(Modifiers::OUT),
+        place: checker.sources.chunk(field.span),
+    }
 }

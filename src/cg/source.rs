@@ -42,8 +42,6 @@ impl Chunk {
 /// Finds the files that `#include` names.
 pub trait Includes: Send + Sync {
     /// The file that `name` means in `from`. An error with no place is pointed at the `#include` line.
-    ///
-    /// Tokens are reused for as long as the same `Arc` is returned.
     fn resolve(&self, name: &str, from: &SourceFile) -> Result<Arc<SourceFile>, Diagnostic>;
 
     /// Whether the file is built in or generated. A message about such a file points at the user's code that led

@@ -1,9 +1,26 @@
 //! One variant of a Cg program, from text to SPIR-V.
 
+mod expression;
+mod glsl;
+mod layout;
+mod link;
+mod resource;
+mod spirv;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+pub use self::spirv::warm_up;
+use self::{layout::Layout, stage::Checked};
 use super::cache::Cache;
 use crate::{
     Diagnostic,
-    cg::{Chunk, Unit},
+    cg::{
+        self, Chunk, Unit,
+        analysis::position,
+        check::Checker,
+        report::{Outcome, Span},
+    },
     shader::{Listing, Program, ProgramRequest, Stage},
 };
 
@@ -29,18 +46,86 @@ pub struct EntryPoints {
 
 /// Compiles a variant. Of the request only the bindless textures matter: the rest is in the unit's macros.
 pub fn compile(
-    _unit: &Unit,
-    _entries: &EntryPoints,
-    _request: &ProgramRequest,
-    _cache: Option<&Cache>,
+    unit: &Unit,
+    entries: &EntryPoints,
+    request: &ProgramRequest,
+    cache: Option<&Cache>,
 ) -> Result<Program, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::unsupported("Cg cannot be compiled yet")])
+    cg::with_checker(unit, |checker| {
+        let (mut program, sources) = translate(checker, entries, request)?;
+        for (stage, glsl) in sources {
+            program
+                .stages
+                .push((stage, spirv::compile(stage, &glsl, cache).map_err(|error| Span::NOWHERE.fault(error))?));
+        }
+        Ok(program)
+    })
 }
 
 /// The variant's Cg and GLSL.
-pub fn listing(_unit: &Unit, _entries: &EntryPoints, _request: &ProgramRequest) -> Result<Listing, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::unsupported("Cg cannot be compiled yet")])
+pub fn listing(unit: &Unit, entries: &EntryPoints, request: &ProgramRequest) -> Result<Listing, Vec<Diagnostic>> {
+    let (_, glsl) = cg::with_checker(unit, |checker| translate(checker, entries, request))?;
+    let defines = unit.defines.iter().map(|(name, replacement)| format!("#define {name} {replacement}\n"));
+    let chunks = unit.chunks.iter().map(|chunk| format!("{}\n", chunk.text()));
+    Ok(Listing { cg: defines.chain(chunks).collect(), glsl })
 }
 
-/// Pays for the GLSL compiler's slow first run. Call it on a spare thread while the device starts.
-pub fn warm_up() {}
+/// All of the program but its SPIR-V, and the GLSL for that.
+fn translate(
+    checker: &mut Checker,
+    entries: &EntryPoints,
+    request: &ProgramRequest,
+) -> Outcome<(Program, Vec<(Stage, String)>)> {
+    let stages = check_stages(checker, entries)?;
+    for name in std::mem::take(&mut checker.initialised_uniforms) {
+        if !entries.properties.iter().any(|property| property == name.text) {
+            let warning = name.span.warning(format!("`{}` is a uniform, so this initial value is ignored", name.text));
+            checker.warn(warning.with_help("declare it `static const`, or give it a default under `Properties`"));
+        }
+    }
+
+    let module = &checker.module;
+    let mut layout = Layout::new(module, &stages, request)?;
+    let linked = stage::write_all(module, &layout, &stages)?;
+    let traits = &mut layout.program.traits;
+    traits.standard_position =
+        matches!(&stages[..], [vertex, _] if position::is_standard(module, &vertex.entry, &vertex.reach));
+    traits.reads_primitive_id = linked.reads_primitive_id;
+    traits.writes_color = linked.writes_color;
+    linked.warnings.into_iter().for_each(|warning| checker.warn(warning));
+    Ok((Program { warnings: checker.take_warnings(), ..layout.program }, linked.sources))
+}
+
+/// The stages in pipeline order.
+fn check_stages(checker: &mut Checker, entries: &EntryPoints) -> Outcome<Vec<Checked>> {
+    let named = |stage| entries.stages.iter().rfind(|entry| entry.stage == stage);
+    let tessellates = named(Stage::Hull).or(named(Stage::Domain)).is_some();
+    let pipeline = [
+        (Stage::Vertex, "vertex", true),
+        (Stage::Hull, "hull", tessellates),
+        (Stage::Domain, "domain", tessellates),
+        (Stage::Geometry, "geometry", false),
+        (Stage::Fragment, "fragment", true),
+    ];
+    let mut stages = Vec::new();
+    for (stage, pragma, is_required) in pipeline {
+        let Some(EntryPoint { name, place, .. }) = named(stage) else {
+            if is_required {
+                return Err(Span::NOWHERE.error(format!("the program has no `#pragma {pragma}`")));
+            }
+            continue;
+        };
+        let checked = Checked::new(checker, stage, name).map_err(|fault| match place {
+            Some(place) if fault.span == Span::NOWHERE => fault.span.fault(place.locate(*fault.diagnostic)),
+            _ => fault,
+        })?;
+        // FXC accepts such code where it can prove it dead, which this compiler does not try to do.
+        let facts = checker.module.functions[checked.entry.function].facts;
+        if let Some(span) = facts.fragment_only.filter(|_| stage != Stage::Fragment) {
+            let warning = span.warning(format!("Unity allows this only in the fragment stage, not the {pragma} stage"));
+            checker.warn(warning.with_help("to read a texture there, use `tex2Dlod` or `SampleLevel`"));
+        }
+        stages.push(checked);
+    }
+    Ok(stages)
+}
