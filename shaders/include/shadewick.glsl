@@ -26,6 +26,7 @@ uint sw_object, sw_material, sw_lighting;
     layout(location = 0, component = 0) flat direction uint sw_object##suffix array; \
     layout(location = 0, component = 1) flat direction uint sw_material##suffix array; \
     layout(location = 0, component = 2) flat direction uint sw_lighting##suffix array;
+#define SW_ONLY // for a stage with one vertex, in place of an index
 #define SW_READ_IDS(index) sw_object = sw_object_in index; sw_material = sw_material_in index; sw_lighting = sw_lighting_in index;
 #define SW_WRITE_IDS(index) sw_object_out index = sw_object; sw_material_out index = sw_material; sw_lighting_out index = sw_lighting;
 
@@ -50,7 +51,7 @@ void sw_begin() {
     }
     sw_part = sw_records[item].y;
     sw_lighting = sw_records[item].w;
-    SW_WRITE_IDS()
+    SW_WRITE_IDS(SW_ONLY)
 }
 
 uint sw_stored_vertex() { return (sw_vertex - sw_records[sw_part].w) >> 1; }
@@ -81,18 +82,18 @@ void sw_begin() { SW_READ_IDS([0]) SW_WRITE_IDS([gl_InvocationID]) }
 SW_IDS(in, _in, [])
 SW_IDS(out, _out, )
 invariant gl_Position;
-void sw_begin() { SW_READ_IDS([0]) SW_WRITE_IDS() }
+void sw_begin() { SW_READ_IDS([0]) SW_WRITE_IDS(SW_ONLY) }
 
 #elif defined(SW_GEOMETRY)
 SW_IDS(in, _in, [])
 SW_IDS(out, _out, )
 invariant gl_Position;
 void sw_begin() { SW_READ_IDS([0]) }
-void sw_pass_on() { SW_WRITE_IDS() }
+void sw_pass_on() { SW_WRITE_IDS(SW_ONLY) }
 
 #elif defined(SW_FRAGMENT)
 SW_IDS(in, _in, )
-void sw_begin() { SW_READ_IDS() }
+void sw_begin() { SW_READ_IDS(SW_ONLY) }
 #endif
 
 // Words 4 * index to 4 * index + 3 of the material record.
