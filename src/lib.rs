@@ -3,6 +3,7 @@
 
 pub use glam;
 
+mod batch;
 #[cfg(feature = "compiler")]
 pub mod cg;
 #[cfg(feature = "cli")]
@@ -12,9 +13,11 @@ pub mod cli;
 pub mod compile;
 pub mod diagnostic;
 pub mod files;
+mod gpu;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod math;
+pub mod render;
 pub mod scene;
 pub mod shader;
 #[cfg(feature = "compiler")]

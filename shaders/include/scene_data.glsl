@@ -1,4 +1,4 @@
-// The retained scene as graphics and compute stages both see it. src/batch/layout.rs is its twin.
+// The retained scene as graphics and compute stages both see it. src/batch writes it.
 #ifndef SW_SCENE_DATA
 #define SW_SCENE_DATA
 
@@ -10,7 +10,7 @@ layout(set = 0, binding = 1, std430) readonly buffer SwVertices { vec4 sw_vertic
 
 // Small retained records, addressed in quads of words:
 //   item      (object, part, material's index in its family, lighting record)
-//   part      (bounds centre, first vertex), (bounds extents, cluster table), (first index, indices, -, -),
+//   part      (bounds centre, first vertex), (bounds extents, cluster table), (first index, indices, vertices, -),
 //             then a word for each optional attribute: its stream, or 0
 //   table     a word for each material of a family: its record for one program
 //   material  laid out by the program

@@ -18,6 +18,7 @@ layout(push_constant) uniform SwPush {
     uint material_table; // for draws that are not merged
     uint light_rank;     // which of the object's lights a ForwardAdd pass adds
     uint program;        // names the program in a fault report
+    uint batch;          // counts the frame's batches
 } sw_push;
 
 uint sw_object, sw_material, sw_lighting;
@@ -71,7 +72,10 @@ vec4 sw_texcoord(uint set) {
     vec4 stored = sw_attribute(set, vec4(first, 0, 1));
     return set == 0u ? vec4(first, stored.zw) : stored;
 }
-uint sw_vertex_id() { return uint(sw_attribute(10u, vec4(sw_stored_vertex())).x); }
+uint sw_vertex_id() {
+    uint stream = sw_record_word(sw_part + 3u, 10u), stored = sw_stored_vertex();
+    return stream == 0u ? stored : uint(sw_vertices[stream + (stored >> 2)][stored & 3u]);
+}
 
 #elif defined(SW_HULL)
 SW_IDS(in, _in, [])
@@ -111,6 +115,19 @@ layout(set = 1, binding = 0) uniform textureCubeArray sw_images_cube_array[];
 layout(set = 1, binding = 1) uniform sampler sw_samplers[];
 #define SW_IMAGE(images, handle) images[nonuniformEXT((handle) & 0xFFFFFu)]
 #define SW_SAMPLER(handle) sw_samplers[nonuniformEXT((handle) >> 20)]
+#endif
+
+// For materials written in GLSL: declares `vec4 name(vec2 uv)`, which samples the material's texture property that
+// starts at `quad` and is its texture `number`, both counted from 0.
+#ifdef SW_BINDLESS
+#define SW_TEXTURE_2D(name, quad, number) vec4 name(vec2 uv) { \
+    uint handle = sw_material_quad(quad).x; \
+    return texture(nonuniformEXT(sampler2D(SW_IMAGE(sw_images_2d, handle), SW_SAMPLER(handle))), uv); }
+#else
+#define SW_TEXTURE_2D(name, quad, number) \
+    layout(set = SW_DRAW_SET, binding = 2 * number) uniform texture2D name##_image; \
+    layout(set = SW_DRAW_SET, binding = 2 * number + 1) uniform sampler name##_sampler; \
+    vec4 name(vec2 uv) { return texture(sampler2D(name##_image, name##_sampler), uv); }
 #endif
 
 #ifdef SW_LOOP_BUDGET

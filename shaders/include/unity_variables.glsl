@@ -3,7 +3,7 @@
 // src/render/uniforms.rs is the twin of the blocks.
 
 struct SwLight {
-    vec4 position, color, spot_direction, attenuation, position_range, projection_params, shadow_data;
+    vec4 position, color, spot_direction, attenuation, position_range, projection_params, shadow_data, shadow_texel;
     mat4 world_to_light, world_to_shadow;
 };
 
@@ -12,7 +12,7 @@ layout(set = 0, binding = 4, std140) uniform SwView {
     vec4 clip_planes[6];
     vec4 camera_position, projection_params, screen_params, z_buffer_params, ortho_params;
     vec4 time, sin_time, cos_time, delta_time;
-    vec4 ambient_sky, ambient_equator, ambient_ground, ambient_probe[7];
+    vec4 ambient_sky, ambient_equator, ambient_ground;
     vec4 fog_color, fog_params, shadow_bias, shadow_fade_center;
 } sw_view;
 
@@ -22,7 +22,7 @@ layout(set = 0, binding = 5, std140) uniform SwDraw {
 } sw_draw;
 
 // Light 0 is black.
-layout(set = 0, binding = 6, std430) readonly buffer SwLights { SwLight sw_lights[]; };
+layout(set = 0, binding = 6, std430) readonly buffer SwLights { vec4 sw_ambient_probe[7]; SwLight sw_lights[]; };
 
 // Set for each pipeline, so that a draw with one light for all its objects reads no per-object lighting.
 layout(constant_id = 0) const bool sw_light_is_per_object = false;
@@ -87,6 +87,7 @@ vec4 _LightPositionRange() { return SW_LIGHT(position_range); }
 vec4 _LightProjectionParams() { return SW_LIGHT(projection_params); }
 vec4 _LightShadowData() { return SW_LIGHT(shadow_data); }
 mat4 unity_WorldToShadow(int i) { return SW_LIGHT(world_to_shadow); }
+vec4 _ShadowMapTexture_TexelSize() { return SW_LIGHT(shadow_texel); }
 vec4 unity_LightShadowBias() { return sw_view.shadow_bias; }
 vec4 unity_ShadowFadeCenterAndType() { return sw_view.shadow_fade_center; }
 
@@ -111,7 +112,7 @@ vec4 unity_SpotDirection(int i) { return sw_view.v * SW_RANKED_LIGHT(i).spot_dir
 
 vec4 sw_probe(uint i) {
     if (!sw_has_ambient_probe) return vec4(0);
-    return sw_view.ambient_probe[i] + (sw_has_probe_lights ? uintBitsToFloat(sw_records[sw_lighting + i]) : vec4(0));
+    return sw_ambient_probe[i] + (sw_has_probe_lights ? uintBitsToFloat(sw_records[sw_lighting + i]) : vec4(0));
 }
 vec4 unity_SHAr() { return sw_probe(0u); }
 vec4 unity_SHAg() { return sw_probe(1u); }

@@ -1,13 +1,17 @@
 //! A shader as plain data: its properties, its passes, and the SPIR-V of their variants.
 
 pub mod interface;
+mod precompiled;
 mod program;
 mod property;
 mod sampler;
+pub(crate) mod spirv;
 mod state;
+pub mod stock;
 
 use std::{fmt, path::PathBuf, sync::Arc};
 
+pub use precompiled::*;
 pub use program::*;
 pub use property::*;
 pub use sampler::*;

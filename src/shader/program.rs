@@ -12,6 +12,11 @@ pub trait ProgramSource: Send + Sync {
     /// Compiles a variant. The error holds at least one diagnostic that is not a warning.
     fn program(&self, request: &ProgramRequest) -> Result<Arc<Program>, Vec<Diagnostic>>;
 
+    /// Whether it heeds [`ProgramRequest::bindless_textures`]. If not, different textures split its batches.
+    fn can_be_bindless(&self) -> bool {
+        true
+    }
+
     /// The variant's source text for people to read, where there is any.
     fn listing(&self, _request: &ProgramRequest) -> Result<Listing, Vec<Diagnostic>> {
         Ok(Listing::default())

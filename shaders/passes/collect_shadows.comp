@@ -1,0 +1,57 @@
+#version 460
+// Resolves a directional light's cascades into _ShadowMapTexture: one value for each pixel of the depth texture.
+layout(local_size_x = 16, local_size_y = 8) in;
+layout(set = 2, binding = 0, std430) readonly buffer Cascades {
+    mat4 clip_to_world, world_to_shadow[4];
+    vec4 spheres[4]; // centre and squared radius
+};
+layout(set = 2, binding = 1) uniform texture2D depth;
+layout(set = 2, binding = 2) uniform texture2DArray maps;
+layout(set = 2, binding = 3) uniform sampler plain;
+layout(set = 2, binding = 4) uniform samplerShadow comparing;
+layout(set = 2, binding = 5, rgba8) writeonly uniform image2DArray shadows;
+layout(push_constant) uniform Light { float darkest, is_soft, map_size; };
+
+float compare(vec2 uv, int cascade, float z) {
+    return textureGrad(sampler2DArrayShadow(maps, comparing), vec4(uv, cascade, z), vec2(0), vec2(0));
+}
+
+// The share of a tent, 7 texels wide, that lies left of x.
+vec2 tent_area(vec2 x) {
+    vec2 t = clamp(x / 3.5, -1.0, 1.0);
+    return 0.5 + t - 0.5 * t * abs(t);
+}
+
+// The tent covers 8 texels a side; each bilinear comparison weighs a pair of them.
+float soft(vec3 point, int cascade) {
+    vec2 texel = point.xy * map_size, first = round(texel) - 4.0, weights[4], places[4];
+    for (int pair = 0; pair < 4; pair++) {
+        vec2 edge = first + 2.0 * float(pair);
+        vec2 left = tent_area(edge - texel), middle = tent_area(edge + 1.0 - texel), right = tent_area(edge + 2.0 - texel);
+        weights[pair] = right - left;
+        places[pair] = (edge + 0.5 + (right - middle) / weights[pair]) / map_size;
+    }
+    float lit = 0.0;
+    for (int y = 0; y < 4; y++) {
+        for (int x = 0; x < 4; x++) lit += weights[x].x * weights[y].y * compare(vec2(places[x].x, places[y].y), cascade, point.z);
+    }
+    return lit;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(shadows).xy;
+    if (any(greaterThanEqual(pixel, size))) return;
+    float z = texelFetch(sampler2D(depth, plain), pixel, 0).r, lit = 1.0;
+    vec4 world = clip_to_world * vec4(((vec2(pixel) + 0.5) / vec2(size) * 2.0 - 1.0) * vec2(1, -1), z, 1);
+    world /= world.w;
+    int cascade = -1;
+    for (int i = 3; i >= 0; i--) {
+        vec3 offset = world.xyz - spheres[i].xyz;
+        if (dot(offset, offset) < spheres[i].w) cascade = i;
+    }
+    if (z > 0.0 && cascade >= 0) {
+        vec3 point = (world_to_shadow[cascade] * world).xyz;
+        lit = is_soft > 0.0 ? soft(point, cascade) : compare(point.xy, cascade, point.z);
+    }
+    imageStore(shadows, ivec3(pixel, 0), vec4(mix(darkest, 1.0, lit)));
+}

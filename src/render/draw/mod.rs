@@ -1,0 +1,360 @@
+//! Records the draws of plans. Several views are prepared as one round, so that they share the compute steps.
+
+mod bindings;
+
+use std::{ops::Range, sync::Arc};
+
+pub(super) use bindings::Inputs;
+use glam::{UVec2, vec4};
+
+use super::{
+    BatchStats, DebugView,
+    frame::Frame,
+    merge::{self, KEEP_CCW, KEEP_CW, LISTED, MergeSegment, MergeView, Merged, TEST_SAMPLES, Work},
+    pipelines::PipelineRequest,
+    stats::{MergedBatch, RoundReport},
+    targets::Canvas,
+    uniforms::{DrawUniforms, ViewUniforms},
+};
+use crate::{
+    Result,
+    batch::{Batch, Part, Plan, Setup, Step},
+    gpu::{Binding, DescriptorSet, Pipeline, RasterInfo, TargetFormats, Viewport},
+    math::Frustum,
+    shader::Cull,
+};
+
+/// One object alone is drawn directly, unless it has enough triangles to be worth culling.
+const TRIANGLES_WORTH_CULLING: u64 = 1 << 16;
+/// Room for either block, at an alignment that suits every device.
+const UNIFORM_STRIDE: usize = 1024;
+
+/// One plan, seen by one view.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub stage: &'static str,
+    pub plan: &'a Plan,
+    pub uniforms: ViewUniforms,
+    pub frustum: Frustum,
+    pub viewport: Viewport,
+    pub formats: TargetFormats,
+    pub role: Role,
+    /// Its P is not flipped, so it winds the other way.
+    pub is_upright: bool,
+}
+
+/// How a job counts in the statistics and the learning views.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    MainCamera,
+    Scene,
+    /// The skybox and image effects.
+    Own,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(stage: &'static str, plan: &'a Plan, uniforms: ViewUniforms, canvas: &Canvas, role: Role) -> Self {
+        let size = canvas.color.as_ref().or(canvas.depth.as_ref()).map_or(UVec2::ONE, |image| image.size());
+        let (frustum, viewport) = (Frustum::new(uniforms.vp), Viewport::covering(size));
+        Self { stage, plan, uniforms, frustum, viewport, formats: canvas.formats(), role, is_upright: false }
+    }
+}
+
+struct PreparedJob<'a> {
+    job: Job<'a>,
+    /// For each setup: its pipeline if the device can have it, and the offset of its uniforms.
+    setups: Vec<(Option<Arc<Pipeline>>, u32)>,
+    /// For each batch: its segments in the round, if it is merged.
+    merged: Vec<Option<Range<usize>>>,
+}
+
+/// Jobs whose uploads, pipelines and merged draws are ready. It holds until the next round is prepared.
+pub(super) struct Round<'a> {
+    jobs: Vec<PreparedJob<'a>>,
+    scene_set: DescriptorSet,
+    work: Work,
+    merged: Merged,
+    /// An index into the tally's rounds.
+    report: usize,
+}
+
+impl Frame<'_, '_> {
+    fn view_of(&self, job: &Job) -> DebugView {
+        if job.role == Role::MainCamera { self.options.view } else { DebugView::Shaded }
+    }
+
+    /// Which triangles of a setup's objects the compute steps may drop.
+    fn triangle_tests(&self, job: &Job, setup: &Setup) -> u32 {
+        if !self.tally.trial.culls_triangles()
+            || !setup.compiled.program.traits.standard_position
+            || self.view_of(job) == DebugView::Wireframe
+        {
+            return 0;
+        }
+        let (front, back) = if setup.is_mirrored == job.is_upright { (KEEP_CCW, KEEP_CW) } else { (KEEP_CW, KEEP_CCW) };
+        let windings = match setup.state.cull {
+            Cull::Off => front | back,
+            Cull::Front => back,
+            Cull::Back => front,
+        };
+        if job.formats.samples == 1 { windings | TEST_SAMPLES } else { windings }
+    }
+
+    /// Adds a job's batches to the round's work, where merging them pays.
+    fn add_work(&self, job: &Job, work: &mut Work) -> Vec<Option<Range<usize>>> {
+        let (view, first_listed) = (work.views.len() as u32, work.listed.len() as u32);
+        let half = job.viewport.size.as_vec2() * 0.5;
+        let subpixel = 0.5f32.powi(self.commands.device.abilities.limits.sub_pixel_precision_bits as i32);
+        let scale = (half * glam::vec2(job.uniforms.p.x_axis.x, job.uniforms.p.y_axis.y)).abs().max_element();
+        work.views.push(MergeView {
+            frustum: job.frustum,
+            world_to_clip: job.uniforms.vp,
+            half_size: vec4(half.x, half.y, subpixel, scale),
+        });
+        let merge = |batch: &Batch| {
+            let setup = &job.plan.setups[batch.setup];
+            let tests = self.triangle_tests(job, setup);
+            let is_alone = matches!(batch.segments[..], [only] if only.count == 1 && (tests == 0 || only.size.y < TRIANGLES_WORTH_CULLING));
+            if !self.options.batching || is_alone || setup.compiled.program.traits.reads_primitive_id {
+                return None;
+            }
+            let range = work.segments.len()..work.segments.len() + batch.segments.len();
+            for segment in &batch.segments {
+                let (first_item, flags) = if segment.is_listed {
+                    (first_listed + segment.first, tests | LISTED)
+                } else {
+                    (segment.first, tests)
+                };
+                let first_work = work.item_count as u32;
+                work.segments.push(MergeSegment {
+                    first_work,
+                    first_item,
+                    table: segment.table,
+                    view,
+                    flags,
+                    draw_end: range.end as u32,
+                });
+                work.item_count += u64::from(segment.count);
+                work.size += segment.size;
+            }
+            Some(range)
+        };
+        let merged: Vec<_> = job.plan.batches().map(merge).collect();
+        if merged.iter().any(Option::is_some) {
+            work.listed.extend(&job.plan.listed);
+        }
+        merged
+    }
+
+    /// Call it outside a render pass.
+    pub fn prepare<'a>(&mut self, jobs: &[Job<'a>]) -> Result<Round<'a>> {
+        self.mirror.store.flush(self.commands, &mut self.tools.pipelines, &mut self.mirror.batcher)?;
+        let setups = || jobs.iter().flat_map(|job| job.plan.setups.iter().map(move |setup| (job, setup)));
+        let requests = setups().map(|(job, setup)| {
+            let swaps_winding = setup.is_mirrored != job.is_upright;
+            let raster = RasterInfo {
+                state: setup.state,
+                target: job.formats,
+                swaps_winding,
+                wireframe: false,
+                switches: setup.switches,
+            };
+            PipelineRequest { compiled: &setup.compiled, raster, view: self.view_of(job) }
+        });
+        let requests: Vec<_> = requests.collect();
+        let mut pipelines = self.tools.pipelines.graphics(&requests)?.into_iter();
+        setups().try_for_each(|(_, setup)| self.upload_buffers(setup))?;
+
+        let mut work = Work::default();
+        let mut draw_uniforms = Vec::new();
+        let mut prepared = Vec::with_capacity(jobs.len());
+        for job in jobs {
+            let setups = job.plan.setups.iter().zip(&mut pipelines).map(|(setup, pipeline)| {
+                self.tally.stats.is_animated |= setup.compiled.program.traits.reads_time;
+                let key = (setup.light, setup.probe);
+                let index = draw_uniforms.iter().position(|known| *known == key).unwrap_or_else(|| {
+                    draw_uniforms.push(key);
+                    draw_uniforms.len() - 1
+                });
+                let pipeline = pipeline.map_err(|diagnostic| self.mirror.batcher.programs.report(diagnostic)).ok();
+                (pipeline, ((jobs.len() + index) * UNIFORM_STRIDE) as u32)
+            });
+            prepared.push(PreparedJob { job: *job, setups: setups.collect(), merged: self.add_work(job, &mut work) });
+        }
+
+        let (uniforms, bytes) = self.commands.stage::<u8>((jobs.len() + draw_uniforms.len()) * UNIFORM_STRIDE)?;
+        let mut blocks = bytes.chunks_mut(UNIFORM_STRIDE);
+        let mut write =
+            |block: &[u8]| blocks.next().into_iter().for_each(|room| room[..block.len()].copy_from_slice(block));
+        jobs.iter().for_each(|job| write(bytemuck::bytes_of(&job.uniforms)));
+        for (light, probe) in draw_uniforms {
+            let probe = probe.and_then(|probe| self.scene.reflection_probes.get(probe).ok());
+            write(bytemuck::bytes_of(&DrawUniforms::new(self.scene, self.lights[usize::from(light)], probe)));
+        }
+
+        let merged = self.tools.merger.reserve(&work)?;
+        let store = &self.mirror.store;
+        let scene_set = self.commands.scene_set([
+            Binding::Storage(store.transforms.all()),
+            Binding::Storage(store.vertices.all()),
+            Binding::Storage(store.records.all()),
+            Binding::Storage(merged.clusters()),
+            Binding::Uniform(uniforms.slice(0, size_of::<ViewUniforms>() as u64)),
+            Binding::Uniform(uniforms.slice(0, size_of::<DrawUniforms>() as u64)),
+            Binding::Storage(store.lights.all()),
+            Binding::Storage(self.fault),
+        ])?;
+        let report = self.tally.rounds.len();
+        if !work.segments.is_empty() {
+            merge::run(self.commands, &mut self.tools.pipelines, &work, &merged, scene_set, store.indices.all())?;
+            let (room, page, offset) =
+                self.tally.reserve(self.commands.device, &mut self.tools.merger, merged.state().size)?;
+            self.commands.copy_buffer(merged.state(), room);
+            self.tally.rounds.push(RoundReport { page, offset, batches: Vec::new(), counted: Vec::new() });
+            self.commands.timestamp("culling");
+        }
+        Ok(Round { jobs: prepared, scene_set, work, merged, report })
+    }
+
+    /// Records one job of a round. GrabPasses add to `inputs`.
+    pub fn draw_job(&mut self, round: &Round, index: usize, canvas: &mut Canvas, inputs: &mut Inputs) -> Result<()> {
+        let PreparedJob { job, setups, merged } = &round.jobs[index];
+        let mut merged = merged.iter();
+        let mut own_sets = vec![None; setups.len()];
+        for step in &job.plan.steps {
+            let batch = match step {
+                Step::Draw(batch) => batch,
+                Step::Grab(name) => {
+                    self.grab(name.as_deref(), canvas, inputs)?;
+                    own_sets.fill(None);
+                    continue;
+                }
+            };
+            let (setup, segments) = (&job.plan.setups[batch.setup], merged.next().and_then(Option::as_ref));
+            let number = self.batch_count;
+            self.batch_count += u32::from(job.role != Role::Own);
+            if job.role != Role::Own {
+                let (stage, shader, pass, reason) = (job.stage, setup.shader.clone(), setup.pass, batch.reason);
+                self.tally.stats.batches.push(BatchStats {
+                    index: number,
+                    stage,
+                    shader,
+                    pass,
+                    objects: 0,
+                    triangles: 0,
+                    vertices: 0,
+                    reason,
+                });
+            }
+            if let Some(segments) = segments {
+                let report = &mut self.tally.rounds[round.report];
+                report
+                    .batches
+                    .push(MergedBatch { batch: self.tally.stats.batches.len() - 1, segments: segments.clone() });
+                let counted = segments
+                    .clone()
+                    .zip(&batch.segments)
+                    .filter(|(_, segment)| segment.counts_objects && job.role == Role::MainCamera);
+                report.counted.extend(counted.map(|(index, _)| index));
+            }
+            let (Some(pipeline), uniforms) = &setups[batch.setup] else { continue };
+            // Batches past the frame debugger's last are still counted.
+            let is_shown = self.options.last_batch.is_none_or(|last| number <= last);
+            if is_shown {
+                self.open(canvas)?;
+                let own = own_sets[batch.setup].map_or_else(|| self.own_set(pipeline, setup, inputs, job.role), Ok)?;
+                own_sets[batch.setup] = Some(own);
+                self.commands.bind_pipeline(pipeline);
+                self.commands.bind_scene(pipeline, round.scene_set, [(index * UNIFORM_STRIDE) as u32, *uniforms]);
+                self.commands.bind_own(pipeline, own);
+                self.commands.set_viewport(job.viewport);
+            }
+            let constants = |table: u32| [table, setup.light_rank, setup.compiled.id, number];
+            match segments {
+                Some(segments) if is_shown => self.draw_merged(round, batch, segments.clone(), pipeline, constants),
+                Some(_) => {}
+                None => self.draw_each(job, batch, is_shown.then_some(pipeline), constants),
+            }
+        }
+        if !job.plan.steps.is_empty() {
+            self.commands.timestamp(job.stage);
+        }
+        Ok(())
+    }
+
+    /// Prepares and records one job that has a canvas to itself.
+    pub fn draw_alone(&mut self, job: Job, canvas: &mut Canvas, inputs: &mut Inputs) -> Result<()> {
+        let round = self.prepare(&[job])?;
+        self.draw_job(&round, 0, canvas, inputs)?;
+        self.close(canvas)
+    }
+
+    fn draw_merged(
+        &mut self,
+        round: &Round,
+        batch: &Batch,
+        segments: Range<usize>,
+        pipeline: &Pipeline,
+        constants: impl Fn(u32) -> [u32; 4],
+    ) {
+        self.commands.push(pipeline, &constants(0));
+        self.commands.bind_indices(round.merged.stream());
+        self.commands.draw_indirect(round.merged.draw(segments.start), 1, None);
+        if round.merged.can_overflow {
+            self.commands.bind_indices(self.mirror.store.indices.all());
+            for (index, segment) in segments.zip(&batch.segments) {
+                let (draws, count) = round.merged.overflow(index, round.work.segments[index].first_work);
+                self.commands.push(pipeline, &constants(segment.table));
+                self.commands.draw_indirect(draws, segment.count, Some(count));
+            }
+        }
+    }
+
+    /// The reference: culls on the CPU, and draws each item with a call of its own. Without a pipeline it only counts.
+    fn draw_each(
+        &mut self,
+        job: &Job,
+        batch: &Batch,
+        pipeline: Option<&Arc<Pipeline>>,
+        constants: impl Fn(u32) -> [u32; 4],
+    ) {
+        let (records, worlds) = (self.mirror.batcher.records.quads(), self.scene.objects.worlds());
+        let stats = &mut self.tally.stats;
+        self.commands.bind_indices(self.mirror.store.indices.all());
+        for &segment in &batch.segments {
+            pipeline.inspect(|pipeline| self.commands.push(pipeline, &constants(segment.table)));
+            for address in job.plan.items(segment) {
+                let item = records[address as usize];
+                let part = Part::read(records, item.y);
+                if !segment.is_listed
+                    && !job.frustum.touches(&part.bounds.transformed(&worlds[item.x as usize - 1].affine()))
+                {
+                    continue;
+                }
+                if pipeline.is_some() {
+                    self.commands.draw_indexed(part.first_index, part.index_count, address);
+                }
+                if let Some(batch) = stats.batches.last_mut().filter(|_| job.role != Role::Own) {
+                    batch.objects += 1;
+                    batch.triangles += u64::from(part.index_count / 3);
+                    batch.vertices += u64::from(part.vertex_count);
+                    stats.draw_calls += u64::from(part.index_count > 0);
+                    stats.visible_objects += u64::from(segment.counts_objects && job.role == Role::MainCamera);
+                }
+            }
+        }
+    }
+
+    fn grab(&mut self, name: Option<&str>, canvas: &mut Canvas, inputs: &mut Inputs) -> Result<()> {
+        if name.is_some_and(|name| inputs.pictures.contains_key(name)) {
+            return Ok(());
+        }
+        let name = name.unwrap_or("_GrabTexture");
+        self.close(canvas)?;
+        inputs.pictures.remove(name);
+        if let Some(picture) = canvas.color.clone() {
+            inputs.pictures.insert(name.into(), self.snapshot(&picture)?);
+        }
+        Ok(())
+    }
+}

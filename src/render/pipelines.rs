@@ -1,0 +1,142 @@
+//! Pipelines, made at first use and kept as long as their program.
+
+use std::sync::{Arc, Weak};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::DebugView;
+use crate::{
+    Diagnostic, Error, Result,
+    batch::Compiled,
+    gpu::{DescriptorKind, Device, Pipeline, RasterInfo},
+    shader::{Blend, BlendFactor, Compare, Stage, TexturePlace, spirv},
+};
+
+/// The engine's compute shaders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Kernel {
+    /// One of the steps in `shaders/batch` that share `merge.glsl`.
+    Merge(&'static str),
+    Scatter,
+    ClearBytes,
+    ClearHalves,
+    CollectShadows,
+    Convolve,
+    Harmonics,
+}
+
+impl Kernel {
+    fn build(self, device: &Arc<Device>) -> Result<Arc<Pipeline>> {
+        use DescriptorKind::*;
+        let (file, variant, bindings): (_, _, &[_]) = match self {
+            Self::Merge(file) => (file, "", &[Storage; 11]),
+            Self::Scatter => ("scatter", "", &[Storage; 3]),
+            Self::ClearBytes => ("clear", "BYTES", &[StorageImage]),
+            Self::ClearHalves => ("clear", "HALVES", &[StorageImage]),
+            Self::CollectShadows => ("collect_shadows", "", &[Storage, Image, Image, Sampler, Sampler, StorageImage]),
+            Self::Convolve => ("convolve", "", &[Image, Sampler, StorageImage]),
+            Self::Harmonics => ("harmonics", "", &[Image, Sampler, Storage]),
+        };
+        Pipeline::compute(device, &spirv::compute(file, variant), bindings).map(Arc::new)
+    }
+}
+
+/// A program with everything else that goes into its pipeline.
+pub(super) struct PipelineRequest<'a> {
+    pub compiled: &'a Arc<Compiled>,
+    pub raster: RasterInfo,
+    pub view: DebugView,
+}
+
+impl PipelineRequest<'_> {
+    fn key(&self) -> (u32, RasterInfo, DebugView) {
+        (self.compiled.id, self.raster, self.view)
+    }
+
+    fn build(&self, device: &Arc<Device>) -> Result<Pipeline> {
+        let program = &self.compiled.program;
+        let images = program.textures.iter().filter_map(|slot| match slot.place {
+            TexturePlace::Bound(binding) => Some((binding, DescriptorKind::Image)),
+            TexturePlace::Bindless(_) => None,
+        });
+        let samplers = program.samplers.iter().map(|slot| (slot.binding, DescriptorKind::Sampler));
+        let buffers = program.buffers.iter().map(|slot| (slot.binding, DescriptorKind::Storage));
+        let bindings: Vec<_> = images.chain(samplers).chain(buffers).collect();
+        let (file, variant) = match self.view {
+            DebugView::Shaded => return Pipeline::graphics(device, &program.stages, &bindings, &self.raster),
+            DebugView::Uv => ("show", "UV"),
+            DebugView::Normal => ("show", "NORMAL"),
+            DebugView::Tangent => ("show", "TANGENT"),
+            DebugView::Bitangent => ("show", "BITANGENT"),
+            DebugView::Depth => ("inspect", "DEPTH"),
+            DebugView::Wireframe => ("inspect", "WIREFRAME"),
+            DebugView::Overdraw => ("inspect", "OVERDRAW"),
+            DebugView::Batches => ("inspect", "BATCHES"),
+        };
+        let mut stages = spirv::graphics(file, variant);
+        if file == "inspect" {
+            stages.splice(..1, program.stages.iter().filter(|(stage, _)| *stage != Stage::Fragment).cloned());
+        }
+        let mut raster = RasterInfo { wireframe: self.view == DebugView::Wireframe, ..self.raster };
+        raster.state = crate::shader::RenderState { cull: raster.state.cull, ..Default::default() };
+        if self.view == DebugView::Overdraw {
+            raster.state.z_test = Compare::Always;
+            raster.state.blend = [Blend { destination: BlendFactor::One, ..Blend::OFF }; 2];
+        }
+        Pipeline::graphics(device, &stages, &bindings, &raster)
+    }
+}
+
+pub(super) struct Pipelines {
+    device: Arc<Device>,
+    kernels: HashMap<Kernel, Arc<Pipeline>>,
+    /// An error is one that the device will give again.
+    graphics: HashMap<(u32, RasterInfo, DebugView), (Weak<Compiled>, Result<Arc<Pipeline>, Diagnostic>)>,
+}
+
+impl Pipelines {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), kernels: HashMap::default(), graphics: HashMap::default() }
+    }
+
+    pub fn kernel(&mut self, kernel: Kernel) -> Result<Arc<Pipeline>> {
+        self.kernels([kernel]).map(|[pipeline]| pipeline)
+    }
+
+    /// Makes the missing ones on all cores.
+    pub fn kernels<const N: usize>(&mut self, kernels: [Kernel; N]) -> Result<[Arc<Pipeline>; N]> {
+        let missing: Vec<_> = kernels.into_iter().filter(|kernel| !self.kernels.contains_key(kernel)).collect();
+        if !missing.is_empty() {
+            let built = missing.into_par_iter().map(|kernel| Ok((kernel, kernel.build(&self.device)?)));
+            self.kernels.extend(built.collect::<Result<Vec<_>>>()?);
+        }
+        Ok(kernels.map(|kernel| self.kernels[&kernel].clone()))
+    }
+
+    /// Makes the missing ones on all cores. A pipeline that this device cannot have gives the reason.
+    pub fn graphics(&mut self, requests: &[PipelineRequest]) -> Result<Vec<Result<Arc<Pipeline>, Diagnostic>>> {
+        let missing: HashMap<_, _> = requests
+            .iter()
+            .map(|request| (request.key(), request))
+            .filter(|(key, _)| !self.graphics.contains_key(key))
+            .collect();
+        if !missing.is_empty() {
+            let built = Vec::from_iter(missing).into_par_iter().map(|(key, request)| {
+                let pipeline = match request.build(&self.device) {
+                    Ok(pipeline) => Ok(Arc::new(pipeline)),
+                    Err(Error::Input(diagnostic)) => Err(request.compiled.blame(diagnostic)),
+                    Err(other) => return Err(other),
+                };
+                Ok((key, (Arc::downgrade(request.compiled), pipeline)))
+            });
+            self.graphics.extend(built.collect::<Result<Vec<_>>>()?);
+        }
+        Ok(requests.iter().map(|request| self.graphics[&request.key()].1.clone()).collect())
+    }
+
+    /// Lets go of the pipelines whose program is gone.
+    pub fn sweep(&mut self) {
+        self.graphics.retain(|_, (compiled, _)| compiled.strong_count() > 0);
+    }
+}
