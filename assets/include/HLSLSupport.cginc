@@ -73,6 +73,8 @@
 #define TextureCubeArray_half TextureCubeArray
 #define TextureCubeArray_float TextureCubeArray
 
+#define SAMPLER_UNIFORM
+#define SHADER_UNIFORM
 #define samplerRECT sampler2D
 #define texRECT tex2D
 #define texRECTbias tex2Dbias

@@ -44,6 +44,24 @@ float4 LightingBlinnPhong(SurfaceOutput s, float3 viewDir, UnityGI gi) {
 void LightingLambert_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGI_Base(data, 1, s.Normal); }
 void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGI_Base(data, 1, s.Normal); }
 
+// The deferred paths are never drawn, but custom lighting models wrap these.
+
+float4 LightingBlinnPhong_Deferred(SurfaceOutput s, float3 viewDir, UnityGI gi, out float4 diffuse, out float4 specular, out float4 normal) {
+    UnityStandardData data = { s.Albedo, 1, s.Gloss * UNITY_INV_PI * _SpecColor.rgb, s.Specular, s.Normal };
+    UnityStandardDataToGbuffer(data, diffuse, specular, normal);
+    return float4(s.Emission, 1) + sw_IndirectDiffuse(s, gi);
+}
+
+float4 LightingLambert_Deferred(SurfaceOutput s, UnityGI gi, out float4 diffuse, out float4 specular, out float4 normal) {
+    s.Gloss = s.Specular = 0;
+    return LightingBlinnPhong_Deferred(s, 0, gi, diffuse, specular, normal);
+}
+
+float4 LightingLambert_PrePass(SurfaceOutput s, float4 light) { return float4(s.Albedo * light.rgb, s.Alpha); }
+float4 LightingBlinnPhong_PrePass(SurfaceOutput s, float4 light) {
+    return float4((s.Albedo + light.a * s.Gloss * _SpecColor.rgb) * light.rgb, s.Alpha);
+}
+
 struct UnityTessellationFactors {
     float edge[3] : SV_TessFactor;
     float inside : SV_InsideTessFactor;

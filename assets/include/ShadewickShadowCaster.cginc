@@ -36,3 +36,8 @@ float4 UnityApplyLinearShadowBias(float4 position) {
 #define TRANSFER_SHADOW_CASTER_NORMALOFFSET(to) TRANSFER_SHADOW_CASTER_NOPOS(to, to.pos)
 #define TRANSFER_SHADOW_CASTER(to) TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(to, to.pos)
 #define SHADOW_CASTER_FRAGMENT(from) return 0;
+
+// Unity 4 had a pass that gathered shadows. Such a pass is never drawn, but its code may share a file with others.
+#define V2F_SHADOW_COLLECTOR UNITY_POSITION(pos)
+#define TRANSFER_SHADOW_COLLECTOR(to) to.pos = UnityObjectToClipPos(v.vertex);
+#define SHADOW_COLLECTOR_FRAGMENT(from) return 1;

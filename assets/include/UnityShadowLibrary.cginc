@@ -59,6 +59,8 @@ float UnitySampleShadowmap_PCF7x7(float4 at, float3 slope) { return sw_TentFilte
 #define UnitySampleShadowmap_PCF3x3Tent UnitySampleShadowmap_PCF3x3
 #define UnitySampleShadowmap_PCF5x5Tent UnitySampleShadowmap_PCF5x5
 #define UnitySampleShadowmap_PCF7x7Tent UnitySampleShadowmap_PCF7x7
+#define UnitySampleShadowmap_PCF3x3Gaussian UnitySampleShadowmap_PCF3x3
+#define UnitySampleShadowmap_PCF5x5Gaussian UnitySampleShadowmap_PCF5x5
 
 #if defined(SHADOWS_DEPTH) && defined(SPOT)
 float UnitySampleShadowmap(float4 at) {

@@ -57,6 +57,18 @@ float PerceptualRoughnessToSpecPower(float perceptual) { return max(2 / max(Pow4
 float RoughnessToSpecPower(float perceptual) { return PerceptualRoughnessToSpecPower(perceptual); }
 float NDFBlinnPhongNormalizedTerm(float nh, float power) { return pow(nh, power) * (power + 2) * UNITY_INV_TWO_PI; }
 
+// Terms that Unity's own shaders have given up.
+float3 LazarovFresnelTerm(float3 facing, float roughness, float cosine) { return lerp(facing, 1, Pow5(1 - cosine) / (4 - 3 * roughness)); }
+float3 SebLagardeFresnelTerm(float3 facing, float roughness, float cosine) { return FresnelLerp(facing, max(facing, roughness), cosine); }
+float CookTorranceVisibilityTerm(float nl, float nv, float nh, float vh) {
+    return min(2 * nh * min(nl, nv) / (vh + 1e-5), 1) / (nl * nv + 1e-4);
+}
+float ModifiedKelemenVisibilityTerm(float lh, float perceptual) {
+    return 1 / lerp(lh * lh, 1, sqrt(2 / UNITY_PI) * perceptual * perceptual);
+}
+float RDFBlinnPhongNormalizedTerm(float nh, float power) { return pow(nh, power) * (power + 2) / (8 * UNITY_PI); }
+float3 DecodeHDR_NoLinearSupportInSM2(float4 texel, float4 decode) { return DecodeHDR(texel, decode); }
+
 #ifdef _SPECULARHIGHLIGHTS_OFF
 #define SW_HIGHLIGHTS 0
 #else

@@ -1,7 +1,10 @@
 //! The commands that describe a pass without a program.
 
 use super::{
-    scanner::{Parsed, Scanner},
+        if !scanner.is_at('{') {
+        return Ok(stage);
+    }
+scanner::{Parsed, Scanner},
     state::SWITCH,
 };
 use crate::{

@@ -1,0 +1,26 @@
+Shader "Legacy Shaders/Reflective/Bumped VertexLit" {
+    Properties {
+        _Color ("Tint", Color) = (1, 1, 1, 1)
+        _MainTex ("Texture", 2D) = "white" {}
+        [Normal] _BumpMap ("Normal map", 2D) = "bump" {}
+        _Cube ("Reflection", Cube) = "" {}
+        _ReflectColor ("Reflection tint", Color) = (1, 1, 1, 0.5)
+        _SpecColor ("Highlight colour", Color) = (1, 1, 1, 1)
+        _Shininess ("Highlight sharpness", Range(0.01, 1)) = 0.7
+    }
+    SubShader {
+        Tags { "RenderType" = "Opaque" }
+        UsePass "Legacy Shaders/Reflective/Bumped Unlit/BASE"
+        Pass {
+            Tags { "LightMode" = "Vertex" }
+            Blend One One
+            ZWrite Off
+            Fog { Color (0, 0, 0, 0) }
+            Lighting On
+            SeparateSpecular On
+            Material { Diffuse [_Color] Specular [_SpecColor] Shininess [_Shininess] }
+            SetTexture [_MainTex] { Combine texture * primary Double, texture * primary }
+        }
+    }
+    Fallback "Legacy Shaders/VertexLit"
+}
