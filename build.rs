@@ -61,7 +61,10 @@ fn build() -> Result<(), Box<dyn Error>> {
 }
 
 fn main() {
-    println!("cargo::rerun-if-changed=shaders");
+    // The asset folders are embedded, and only this notices a new file in them.
+    for folder in ["shaders", "assets/include", "assets/shaders"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
     if let Err(error) = build() {
         error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
     }

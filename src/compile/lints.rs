@@ -75,7 +75,7 @@ pub(super) fn unset_uniforms<'a>(shader: &Shader, programs: impl Iterator<Item =
     let text = files::read_text(path).unwrap_or_default();
     let warnings = names(&text).filter(|(name, _)| unset.remove(name)).map(|(name, span)| {
         Diagnostic::warning(format!("`{name}` is not a property, so it has no value until a script or scene sets it"))
-            .with_help("add it to the Properties block")
+            .with_help("add it to the Properties block, unless it is an array or a matrix")
             .suggesting(name, given.iter().copied())
             .at(path, &text, span)
     });

@@ -1,10 +1,7 @@
 //! The commands that describe a pass without a program.
 
 use super::{
-        if !scanner.is_at('{') {
-        return Ok(stage);
-    }
-scanner::{Parsed, Scanner},
+    scanner::{Parsed, Scanner},
     state::SWITCH,
 };
 use crate::{
@@ -209,6 +206,9 @@ fn texture_stage(scanner: &mut Scanner) -> Parsed<TextureStage> {
     let plain = |source| Operand { source, is_inverted: false, is_alpha: false };
     let modulate = Combiner { formula: Formula::Multiply(plain(Source::Texture), plain(Source::Previous)), scale: 1 };
     let mut stage = TextureStage { texture, constant: None, color: modulate, alpha: None };
+    if !scanner.is_at('{') {
+        return Ok(stage);
+    }
     scanner.block(|scanner| {
         let span = scanner.next_span();
         match scanner.choice("a texture command", &["Combine", "ConstantColor", "Matrix"].map(|name| (name, name)))? {

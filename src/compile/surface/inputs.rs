@@ -34,7 +34,8 @@ impl Code {
 
 /// Fills the members of `surfIN` that are read. The fragment stage has `worldPos` and `worldViewDir` by now.
 pub(super) fn fill(analysis: &Analysis, code: &mut Code) {
-    for field in analysis.input.fields.iter().filter(|field| analysis.read.contains(&field.name)) {
+    let is_read = |field: &&Variable| analysis.read.contains(&field.name) && !field.name.starts_with("internalSurface");
+    for field in analysis.input.fields.iter().filter(is_read) {
         let name = &field.name;
         if let Some(uv) = texture_coordinates(analysis, field, code) {
             code.fragment.push(format!("surfIN.{name}.xy = {uv};"));
@@ -84,7 +85,6 @@ fn known_member(analysis: &Analysis, field: &Variable, code: &mut Code) -> Optio
             let reflected = "reflect(-UnityWorldSpaceViewDir(worldPos), worldNormal)";
             widen(field, &code.interpolate("float3", "worldRefl", reflected))
         }
-        (name, _) if name.starts_with("internalSurfaceTtoW") => "0".into(),
         _ => return None,
     })
 }
