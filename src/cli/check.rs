@@ -5,12 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::json;
-use walkdir::WalkDir;
 
-use super::{compile::CompilerOptions, outcome::Outcome, print};
+use super::{cases, compile::CompilerOptions, outcome::Outcome, plural, print, progress_bar};
 use crate::{
     Diagnostic, Result,
     compile::{self, ShaderLoader, Variants},
@@ -108,13 +106,8 @@ impl Report {
 
 pub(super) fn run(arguments: Arguments, outcome: &mut Outcome) -> Result<()> {
     let (loader, color_space) = (arguments.compiler.loader()?, arguments.compiler.color_space());
-    let mut seen = HashSet::new();
-    let mut paths: Vec<_> = arguments.paths.iter().flat_map(|path| shaders_in(path, outcome)).collect();
-    paths.retain(|path| seen.insert(path.clone()));
-
-    let style =
-        ProgressStyle::with_template("{bar:40} {pos}/{len} shaders").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let progress = ProgressBar::new(paths.len() as u64).with_style(style);
+    let paths = cases::search(&arguments.paths, ".shader files", is_shader, outcome);
+    let progress = progress_bar(paths.len(), "shaders");
     let reports =
         paths.into_par_iter().with_max_len(1).map(|path| Report::new(&loader, path, arguments.variants, color_space));
     let reports: Vec<_> = reports.inspect(|_| progress.inc(1)).collect();
@@ -136,41 +129,15 @@ pub(super) fn run(arguments: Arguments, outcome: &mut Outcome) -> Result<()> {
     }
 }
 
-/// A path that is no folder is taken as a shader, whatever its name. Folders that Unity does not import are skipped.
-fn shaders_in(path: &Path, outcome: &mut Outcome) -> Vec<PathBuf> {
-    if !path.is_dir() {
-        return vec![path.into()];
-    }
-    let is_imported = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_unitys_own = name == "Library" && entry.path().with_file_name("Assets").is_dir();
-        entry.depth() == 0 || !(name.starts_with('.') || is_unitys_own)
-    };
-    let is_shader = |path: &Path| {
-        path.extension()
-            .is_some_and(|found| ["shader", "shadergraph"].iter().any(|known| found.eq_ignore_ascii_case(known)))
-    };
-    let mut shaders = Vec::new();
-    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_imported) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && is_shader(entry.path()) => shaders.push(entry.into_path()),
-            Ok(_) => {}
-            Err(error) => {
-                outcome.report([Diagnostic::error(format!("cannot search the folder: {error}")).in_file(path)])
-            }
-        }
-    }
-    if shaders.is_empty() {
-        outcome.report([Diagnostic::error("there are no .shader files in this folder").in_file(path)]);
-    }
-    shaders
+fn is_shader(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|found| ["shader", "shadergraph"].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
 fn summary(reports: &[Report]) -> String {
     let count = |status| reports.iter().filter(|report| report.status() == status).count();
     let diagnostics = reports.iter().flat_map(|report| &report.diagnostics);
     let warnings: HashSet<_> = diagnostics.filter(|diagnostic| diagnostic.severity == Severity::Warning).collect();
-    let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     format!(
         "{}: {} ok, {} with errors, {} unsupported; {}\n",
         plural(reports.len(), "shader"),

@@ -1,12 +1,19 @@
 //! The command line: one file a subcommand, each with its `Arguments` and a `run`.
 
+mod cases;
 mod check;
 mod compile;
+mod gallery;
+mod options;
 mod outcome;
+mod page;
+mod render;
+mod test;
 
 use std::{io::Write, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use outcome::Outcome;
 
 use crate::{Error, Result};
@@ -37,8 +44,14 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Draw to a PNG or EXR file. Needs no display.
+    Render(render::Arguments),
     /// Compile shaders and report what is wrong with them. Needs no GPU.
     Check(check::Arguments),
+    /// Draw shaders, materials and scenes, and compare each with its baseline.
+    Test(test::Arguments),
+    /// Write a page of previews.
+    Gallery(gallery::Arguments),
     /// Show the Cg, GLSL or SPIR-V that a shader becomes.
     Compile(compile::Arguments),
     /// Print a completion script for a shell.
@@ -53,7 +66,10 @@ pub fn main() -> ExitCode {
     let CommandLine { command, deny_warnings } = CommandLine::parse();
     let outcome = &mut Outcome::new(deny_warnings);
     let result = match command {
+        Command::Render(arguments) => render::run(arguments, outcome),
         Command::Check(arguments) => check::run(arguments, outcome),
+        Command::Test(arguments) => test::run(arguments, outcome),
+        Command::Gallery(arguments) => gallery::run(arguments, outcome),
         Command::Compile(arguments) => compile::run(arguments, outcome),
         Command::Completions { shell } => print_completions(shell),
     };
@@ -77,4 +93,15 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Shown on a terminal only, and cleared when it is dropped.
+fn progress_bar(length: usize, units: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {units}, {{eta}} left"));
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

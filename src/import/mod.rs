@@ -19,7 +19,8 @@ use std::{
 
 use glam::{UVec2, uvec2};
 pub(crate) use importer::Library;
-pub(crate) use texture::decode_image;
+#[cfg(feature = "cli")]
+pub(crate) use {scene_file::looks_like_scene, texture::read_image, unity::is_ignored};
 
 use crate::{
     Diagnostic, files,

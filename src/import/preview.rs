@@ -11,7 +11,7 @@ use super::{
     InputKind,
     importer::{Importer, Result},
     model::ImportedModel,
-    read_asset, stem,
+    stem,
     texture::{self, TextureSettings},
 };
 use crate::{
@@ -238,7 +238,7 @@ impl Importer<'_> {
     /// Fills the view with a picture, for effects to run over.
     fn show_picture(&mut self, path: &Path) -> Result<()> {
         self.apply_project_color_settings(path);
-        let image = texture::decode_image(path, &read_asset(path)?)?;
+        let image = texture::read_image(path)?;
         let settings = TextureSettings { sampler: Sampler::CLAMPED, ..TextureSettings::default() };
         let color_space = self.options.color_space.unwrap_or(self.scene.settings.color_space);
         let texture = texture::build(vec![image], &settings, color_space).map_err(|fault| fault.in_file(path))?;

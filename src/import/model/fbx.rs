@@ -64,7 +64,7 @@ pub(super) fn read_obj(bytes: &[u8], settings: &ModelSettings, beside: &mut Read
         obj_mtl_data: library.as_slice().into(),
         // Unity makes an object of each group.
         obj_merge_objects: true,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+
         ..load_options(ufbx::FileFormat::Obj)
     };
     let scene = load(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), options)?;

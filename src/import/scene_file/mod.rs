@@ -61,6 +61,17 @@ impl Importer<'_> {
     }
 }
 
+/// Tells scenes from the other TOML files of a repository. One too broken to tell counts as a scene.
+#[cfg(feature = "cli")]
+pub(crate) fn looks_like_scene(path: &Path) -> bool {
+    let text = files::read_text(path).unwrap_or_default();
+    DeTable::parse(&text).map_or(true, |root| {
+        let has_tables = ["object", "material", "camera", "light"].iter().any(|&key| root.get_ref().contains_key(key));
+        let included = root.get_ref().get("include").and_then(|value| value.get_ref().as_str());
+        has_tables || included.is_some_and(|typed| InputKind::of(Path::new(typed)).is_some())
+    })
+}
+
 fn parse(text: &str) -> std::result::Result<SceneFile, (Diagnostic, Range<usize>)> {
     let locate = |error: toml::de::Error| (explain(&error), error.span().unwrap_or_default());
     let root = DeTable::parse(text).map_err(locate)?;

@@ -122,7 +122,7 @@ impl TextureRequest {
     pub fn decode(&self, color_space: ColorSpace) -> Result<Texture, Diagnostic> {
         let images = self.files.iter().map(|path| match &self.embedded {
             Some(bytes) => decode_image(path, bytes),
-            None => decode_image(path, &read_asset(path)?),
+            None => read_image(path),
         });
         let images = images.collect::<Result<Vec<_>, _>>()?;
         let path = &self.files[0];
@@ -133,7 +133,11 @@ impl TextureRequest {
 }
 
 /// Decodes any of the formats in [`EXTENSIONS`], top row first.
-pub(crate) fn decode_image(path: &Path, bytes: &[u8]) -> Result<DynamicImage, Diagnostic> {
+pub(crate) fn read_image(path: &Path) -> Result<DynamicImage, Diagnostic> {
+    decode_image(path, &read_asset(path)?)
+}
+
+fn decode_image(path: &Path, bytes: &[u8]) -> Result<DynamicImage, Diagnostic> {
     // Files are often saved under the wrong ending; only TGA has no signature.
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let image = match format.or_else(|| ImageFormat::from_extension(extension(path))) {

@@ -28,6 +28,7 @@ use file::UnityFile;
 use foldhash::HashMap;
 pub(super) use model::ModelMeta;
 pub(super) use project::Projects;
+#[cfg(feature = "cli")]
 pub(crate) use project::is_ignored;
 pub(super) use texture::texture_settings;
 use value::{Guid, Reference, Value};

@@ -8,8 +8,7 @@ use crate::{
     diagnostic::Severity,
     import::{
         importer::{Importer, Result},
-        read_asset,
-        texture::decode_image,
+        texture::read_image,
     },
     scene::{self, Mesh, Primitive, Properties},
 };
@@ -62,7 +61,7 @@ impl Importer<'_> {
             return Err(Diagnostic::unsupported("Shadewick has none of Unity's built-in sprites"));
         }
         let path = self.asset_path(reference)?;
-        let image = decode_image(&path, &read_asset(&path)?)?;
+        let image = read_image(&path)?;
         let pixels = uvec2(image.width(), image.height()).as_vec2();
         let importer = self.read_meta(&path).unwrap_or_default();
         let name = importer["fileIDToRecycleName"][&reference.id.to_string()].text();
