@@ -65,10 +65,7 @@ fn trips(repeated: &Loop, condition: &Expr, before: &[Stmt], functions: &[Functi
         statement.walk(&mut |inner| found |= inner.written(functions).any(|place| place.root().op == counter.op));
         found
     };
-    let assigned = |statement| match statement {
-        &Stmt::Assign(ref target, ref value) if target.op == counter.op => Some(value),
-        _ => None,
-    };
+    let assigned = |statement| Stmt::target(statement).filter(|target| target.op == counter.op).and(statement.value());
     let start = assigned(before.iter().rev().take(16).find(|statement| writes(statement))?)?.value()?.number();
     let mut steps = repeated.step.iter().filter(|statement| writes(statement));
     let stepped = assigned(steps.next()?)?;

@@ -201,11 +201,11 @@ impl<'a, 'u> Preprocessor<'a, 'u> {
             }
             "elif" | "else" if self.conditionals.is_empty() => return Err(unopened()),
             "elif" | "else" => self.branch(name, rest, span)?,
-            "endif" => drop(self.conditionals.pop().ok_or_else(unopened)?),
+            "endif" => _ = self.conditionals.pop().ok_or_else(unopened)?,
             "pragma" => self.pragma(rest, span),
             _ if !self.is_active() => {}
             "define" => self.define(rest, span)?,
-            "undef" => drop(self.macros.remove(macros::name(rest, span)?)),
+            "undef" => _ = self.macros.remove(macros::name(rest, span)?),
             "include" | "include_with_pragmas" => self.include(rest, span, name == "include")?,
             "error" => return Err(span.error(format!("#error {}", spell(rest)))),
             "line" | "warning" => {}

@@ -162,6 +162,10 @@ impl Main<'_> {
             (reach.has_guarded_loop, "#define SW_LOOP_BUDGET\n"),
         ];
         text.extend(options.into_iter().filter_map(|(applies, option)| applies.then_some(option)));
+        if *stage == Stage::Hull {
+            // It sizes the header's outputs too, so it comes first.
+            text += &format!("layout(vertices = {}) out;\n", count(entry, "outputcontrolpoints", 32)?);
+        }
         let inputs = self.inputs.map(|inputs| inputs.declarations("in", *stage != Stage::Fragment)).unwrap_or_default();
         let (declarations, interface) = (self.writer.declarations, self.interface);
         text += &format!(
@@ -323,8 +327,6 @@ impl Main<'_> {
     }
 
     fn hull(&mut self) -> Outcome<()> {
-        self.interface +=
-            &format!("layout(vertices = {}) out;\n", count(&self.checked.entry, "outputcontrolpoints", 32)?);
         self.body.extend(self.outputs.stores(false, "[gl_InvocationID]"));
         self.body.push("if (gl_InvocationID != 0) return;".into());
         self.checked.patch.iter().try_for_each(|patch| self.call(patch, PATCH))?;
