@@ -1,6 +1,11 @@
 //! Every integration test, in one binary so that it links once.
 
+mod check_command;
+mod fixed_function;
 #[cfg(feature = "import")]
 mod import;
+mod shader_loading;
 mod stock;
 mod support;
+mod surface_shaders;
+mod swatch;
