@@ -1,6 +1,6 @@
 // Part of UnityCG.cginc: fog. Below shader model 3 its factor is found at each vertex, otherwise at each pixel.
 
-#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) max((1 - (z) / _ProjectionParams.y) * _ProjectionParams.z, 0)
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(clipZ) max((1 - (clipZ) / _ProjectionParams.y) * _ProjectionParams.z, 0)
 
 // Declares `unityFogFactor`: 1 where the air is clear.
 #if defined(FOG_LINEAR)
@@ -12,7 +12,7 @@
 #else
 #define UNITY_CALC_FOG_FACTOR_RAW(depth) float unityFogFactor = 0
 #endif
-#define UNITY_CALC_FOG_FACTOR(z) UNITY_CALC_FOG_FACTOR_RAW(UNITY_Z_0_FAR_FROM_CLIPSPACE(z))
+#define UNITY_CALC_FOG_FACTOR(clipZ) UNITY_CALC_FOG_FACTOR_RAW(UNITY_Z_0_FAR_FROM_CLIPSPACE(clipZ))
 #define UNITY_FOG_LERP_COLOR(color, fog, factor) color.rgb = lerp((fog).rgb, (color).rgb, saturate(factor))
 #define UNITY_FOG_COORDS_PACKED(index, Type) Type fogCoord : TEXCOORD##index;
 

@@ -13,6 +13,8 @@ use crate::{
     shaderlab,
 };
 
+/// Unity 5 put this before the names of older shaders, and still finds them without it.
+pub(super) const LEGACY_PREFIX: &str = "Legacy Shaders/";
 const BUILT_IN_FOLDER: &str = "<built-in>";
 const GENERATED_FOLDER: &str = "<generated>";
 
@@ -46,9 +48,9 @@ pub(super) fn include_names() -> impl Iterator<Item = &'static str> {
     INCLUDES.values().filter_map(|file| file.path.file_name()?.to_str())
 }
 
-/// The shader of that name, which may lack the prefix that Unity 5 gave to older shaders.
+/// The shader of that name, with or without [`LEGACY_PREFIX`].
 pub(super) fn shader(name: &str) -> Option<Arc<SourceFile>> {
-    SHADERS.get(name).or_else(|| SHADERS.get(&format!("Legacy Shaders/{name}"))).cloned()
+    SHADERS.get(name).or_else(|| SHADERS.get(&format!("{LEGACY_PREFIX}{name}"))).cloned()
 }
 
 pub(super) fn shader_names() -> impl Iterator<Item = &'static str> {

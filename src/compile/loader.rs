@@ -148,15 +148,15 @@ impl ShaderLoader {
         if let Some(file) = library::shader(name) {
             return Ok(self.load_builtin(file, chain));
         }
-        let mut missing = Diagnostic::error(format!("cannot find a shader called `{name}`"));
+        let built_in = library::shader_names().flat_map(|name| [name, name.trim_start_matches(library::LEGACY_PREFIX)]);
+        let mut missing = Diagnostic::error(format!("cannot find a shader called `{name}`")).suggesting(name, built_in);
         let asking = chain.last().map_or(Path::new(""), PathBuf::as_path);
         let included = self.files.include_dirs.iter().map(PathBuf::as_path);
         for root in from.sandbox().home().into_iter().chain(included) {
             let slot = lock(&self.indices).entry(root.into()).or_default().clone();
             let index = slot.get_or_init(|| ShaderIndex::scan(root));
             let Some(path) = index.nearest(name, asking) else {
-                missing =
-                    missing.suggesting(name, index.names().chain(library::shader_names().map(|name| name as &str)));
+                missing = missing.suggesting(name, index.names());
                 continue;
             };
             let path = from.sandbox().admit(path)?;

@@ -25,17 +25,19 @@ const SHADER_COMMANDS: &[&str] =
 const SUB_SHADER_COMMANDS: &[&str] = &["Pass", "GrabPass", "UsePass"];
 const COMMON_COMMANDS: &[&str] = &["Tags", "Name", "LOD", "PackageRequirements"];
 
-/// A `CGINCLUDE` block, which serves every program within the same braces, before or after it.
+/// A `CGINCLUDE` block. It serves the programs before and after it: those of its SubShader, or all if it is in none.
 struct SharedBlock {
     language: Language,
     body: Span,
-    scope: Span,
+    sub_shader: Option<usize>,
 }
 
 #[derive(Default)]
 struct Parser {
     file: ShaderFile,
     shared: Vec<SharedBlock>,
+    /// The number of the SubShader that is being read.
+    sub_shader: Option<usize>,
     pass_count: usize,
 }
 
@@ -51,13 +53,16 @@ pub(super) fn shader(mut scanner: Scanner) -> Parsed<ShaderFile> {
         scanner.warn(scanner.next_span(), warning.with_help("look for a `}` too many above"));
     }
     let Parser { mut file, shared, .. } = parser;
-    for entry in file.sub_shaders.iter_mut().flat_map(|sub_shader| &mut sub_shader.entries) {
-        if let Entry::Pass(PassBlock { program: Some(program), .. })
-        | Entry::Surface(PassBlock { program: Some(program), .. }) = entry
-        {
-            let serves =
-                |block: &&SharedBlock| block.language == program.language && block.scope.contains(&program.body.start);
-            program.shared = shared.iter().filter(serves).map(|block| block.body.clone()).collect();
+    for (index, sub_shader) in file.sub_shaders.iter_mut().enumerate() {
+        for entry in &mut sub_shader.entries {
+            if let Entry::Pass(PassBlock { program: Some(program), .. })
+            | Entry::Surface(PassBlock { program: Some(program), .. }) = entry
+            {
+                let serves = |block: &&SharedBlock| {
+                    block.language == program.language && block.sub_shader.is_none_or(|own| own == index)
+                };
+                program.shared = shared.iter().filter(serves).map(|block| block.body.clone()).collect();
+            }
         }
     }
     file.warnings = scanner.warnings;
@@ -71,19 +76,14 @@ impl Parser {
         scanner: &mut Scanner,
         mut item: impl FnMut(&mut Self, &mut Scanner) -> Parsed<()>,
     ) -> Parsed<()> {
-        let start = scanner.next_span().start;
         scanner.block(|scanner| {
             let Some(&(language, _, _, end)) = LANGUAGES.iter().find(|words| words.2 == scanner.peek_word()) else {
                 return item(self, scanner);
             };
             within_limit(scanner, self.shared.len(), MAX_SHARED_BLOCKS, "shared blocks")?;
-            self.shared.push(SharedBlock { language, body: scanner.program(end)?, scope: start..start });
+            self.shared.push(SharedBlock { language, body: scanner.program(end)?, sub_shader: self.sub_shader });
             Ok(())
-        })?;
-        for block in self.shared.iter_mut().filter(|block| block.scope.start == start) {
-            block.scope.end = scanner.next_span().start;
-        }
-        Ok(())
+        })
     }
 
     /// The body of the Shader, or of a Category.
@@ -118,6 +118,7 @@ impl Parser {
     fn sub_shader(&mut self, scanner: &mut Scanner, mut inherited: PassBlock) -> Parsed<()> {
         within_limit(scanner, self.file.sub_shaders.len(), MAX_PASSES, "SubShaders")?;
         let mut entries = Vec::new();
+        self.sub_shader = Some(self.file.sub_shaders.len());
         self.scope(scanner, |parser, scanner| {
             let span = scanner.next_span();
             let fresh = || PassBlock { span, packages: Vec::new(), ..inherited.clone() };
@@ -135,6 +136,7 @@ impl Parser {
             entries.push(entry);
             Ok(())
         })?;
+        self.sub_shader = None;
         let PassBlock { span, tags, packages, .. } = inherited;
         self.file.sub_shaders.push(SubShader { span, tags, packages, entries });
         Ok(())

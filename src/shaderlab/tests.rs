@@ -67,14 +67,14 @@ fn state_reaches_the_passes_that_follow_it() {
 }
 
 #[test]
-fn a_shared_block_serves_programs_of_its_language_within_its_braces() {
+fn a_shared_block_serves_programs_of_its_language_within_its_sub_shader() {
     let text = "Shader \"A\" {
-        SubShader { CGINCLUDE inner ENDCG Pass { CGPROGRAM one /* ENDCG */ BLENDCG ENDCG } }
+        SubShader { Pass { CGINCLUDE inner ENDCG } Pass { CGPROGRAM one /* ENDCG */ BLENDCG ENDCG } }
         SubShader { Pass { CGPROGRAM two ENDCG } Pass { HLSLPROGRAM three ENDHLSL } }
         CGINCLUDE outer ENDCG
     }";
     let file = parse(Path::new("a.shader"), text).unwrap();
-    let sources = passes(&file).into_iter().map(|pass| {
+    let sources = passes(&file).into_iter().skip(1).map(|pass| {
         let program = pass.program.as_ref().unwrap();
         program.shared.iter().chain([&program.body]).map(|span| text[span.clone()].trim()).collect::<Vec<_>>().join("|")
     });

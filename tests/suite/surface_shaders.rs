@@ -94,7 +94,9 @@ fn custom_lighting_functions_take_each_form() {
     surface("Own", "", "o.Albedo = float3(0, 1, 0);", plain).expect([sine, FACING + AMBIENT, 0.25]);
     let viewed = "half4 LightingOwn(SurfaceOutput s, half3 light, half3 view, half atten) { return abs(view.xyzz); }";
     surface("Own", "", "", viewed).expect([0.0, 0.0, 1.0]);
-    surface("Own halfasview", "", "", viewed).expect([0.48, 0.0, 0.85]);
+    let mut from_afar = surface("Own halfasview", "", "", viewed);
+    from_afar.scene.camera.position.z = -500.0;
+    from_afar.expect([0.5, 0.0, sine]);
     let gathered =
         "void LightingOwn_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { LightingLambert_GI(s, data, gi); }
         half4 LightingOwn(SurfaceOutput s, UnityGI gi) { return half4(gi.light.dir.x, gi.indirect.diffuse.g, 0, 1); }";
