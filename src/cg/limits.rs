@@ -18,9 +18,10 @@ pub const TYPE_DEPTH: u32 = 32;
 pub const COMPONENTS: u32 = 1 << 16;
 /// Operations in a program, and in one function once its calls are inlined.
 pub const OPERATIONS: u64 = 2 << 20;
-/// Iterations of one run of one loop. Lavapipe silently ends loops at 65,535, so this must come first.
-pub const LOOP_RUN: u32 = 1 << 15;
-/// Iterations of all loops in one invocation.
-pub const LOOP_TOTAL: u32 = 1 << 22;
+/// Iterations of the loops that are not provably short, in one invocation. Lavapipe silently ends all loops after
+/// 65,535 in total, so this must come first.
+pub const LOOP_TURNS: u32 = 60_000;
+/// The same, with all that the provably short loops inside them could make.
+pub const LOOP_TOTAL: u32 = 1 << 24;
 /// The compiler's own stack, which holds the deepest input that the limits above admit, unoptimised.
 pub const STACK_BYTES: usize = 64 << 20;

@@ -22,16 +22,18 @@ use self::{
     check::Checker,
     report::{Outcome, Sources},
 };
-use crate::Diagnostic;
+use crate::{Diagnostic, shader::Stage};
 
-/// Parses a program, and lends `work` a checker of it.
+/// Parses a program as the first of `stages` sees it, and lends `work` a checker of it.
 pub(crate) fn with_checker<T: Send>(
     unit: &Unit,
+    stages: &[Stage],
     work: impl FnOnce(&mut Checker) -> Outcome<T> + Send,
 ) -> Result<T, Vec<Diagnostic>> {
     let run = || {
         let (arena, mut sources) = (bumpalo::Bump::new(), Sources::default());
-        let tokens = preprocess::preprocess(&arena, unit, &mut sources).map_err(|fault| sources.locate(fault))?;
+        let tokens =
+            preprocess::preprocess(&arena, unit, stages, &mut sources).map_err(|fault| sources.locate(fault))?;
         let outcome = Checker::new(&arena, &tokens, &sources).and_then(|mut checker| work(&mut checker));
         outcome.map_err(|fault| sources.locate(fault))
     };

@@ -8,7 +8,7 @@ use super::{
     types::{Field, Type},
     with_checker,
 };
-use crate::Diagnostic;
+use crate::{Diagnostic, shader::Stage};
 
 /// The declarations of a program, includes and all.
 pub struct Outline {
@@ -73,7 +73,7 @@ pub struct MemberUse {
 impl Outline {
     /// For each parameter of the last function called `name`, the members that it touches.
     pub fn member_use(&self, name: &str) -> Result<Vec<MemberUse>, Vec<Diagnostic>> {
-        with_checker(&self.unit, |checker| {
+        with_checker(&self.unit, &[Stage::Fragment], |checker| {
             let parameters = checker.member_use(name)?.into_iter().map(|(ty, members)| {
                 let Type::Struct(declared) = ty else { return MemberUse::default() };
                 let names = |set: MemberSet| {
@@ -90,7 +90,7 @@ impl Outline {
 
 /// Parses a program. No function's body is checked until [`Outline::member_use`] asks for it.
 pub fn outline(unit: &Unit) -> Result<Outline, Vec<Diagnostic>> {
-    with_checker(unit, |checker| {
+    with_checker(unit, &[Stage::Fragment], |checker| {
         let mut outline =
             Outline { structs: Vec::new(), functions: Vec::new(), globals: Vec::new(), unit: unit.clone() };
         for (index, item) in checker.items().iter().enumerate() {

@@ -44,6 +44,25 @@ pub struct EntryPoints {
     pub properties: Vec<String>,
 }
 
+impl EntryPoints {
+    fn named(&self, stage: Stage) -> Option<&EntryPoint> {
+        self.stages.iter().rfind(|entry| entry.stage == stage)
+    }
+
+    /// The stages that the program must have, in order.
+    fn pipeline(&self) -> Vec<Stage> {
+        let tessellates = self.named(Stage::Hull).or(self.named(Stage::Domain)).is_some();
+        let stages = [
+            (Stage::Vertex, true),
+            (Stage::Hull, tessellates),
+            (Stage::Domain, tessellates),
+            (Stage::Geometry, self.named(Stage::Geometry).is_some()),
+            (Stage::Fragment, true),
+        ];
+        stages.into_iter().filter_map(|(stage, is_needed)| is_needed.then_some(stage)).collect()
+    }
+}
+
 /// Compiles a variant. Of the request only the bindless textures matter: the rest is in the unit's macros.
 pub fn compile(
     unit: &Unit,
@@ -51,7 +70,7 @@ pub fn compile(
     request: &ProgramRequest,
     cache: Option<&Cache>,
 ) -> Result<Program, Vec<Diagnostic>> {
-    cg::with_checker(unit, |checker| {
+    cg::with_checker(unit, &entries.pipeline(), |checker| {
         let (mut program, sources) = translate(checker, entries, request)?;
         for (stage, glsl) in sources {
             program
@@ -64,7 +83,7 @@ pub fn compile(
 
 /// The variant's Cg and GLSL.
 pub fn listing(unit: &Unit, entries: &EntryPoints, request: &ProgramRequest) -> Result<Listing, Vec<Diagnostic>> {
-    let (_, glsl) = cg::with_checker(unit, |checker| translate(checker, entries, request))?;
+    let (_, glsl) = cg::with_checker(unit, &entries.pipeline(), |checker| translate(checker, entries, request))?;
     let defines = unit.defines.iter().map(|(name, replacement)| format!("#define {name} {replacement}\n"));
     let chunks = unit.chunks.iter().map(|chunk| format!("{}\n", chunk.text()));
     Ok(Listing { cg: defines.chain(chunks).collect(), glsl })
@@ -98,23 +117,11 @@ fn translate(
 
 /// The stages in pipeline order.
 fn check_stages(checker: &mut Checker, entries: &EntryPoints) -> Outcome<Vec<Checked>> {
-    let named = |stage| entries.stages.iter().rfind(|entry| entry.stage == stage);
-    let tessellates = named(Stage::Hull).or(named(Stage::Domain)).is_some();
-    let pipeline = [
-        (Stage::Vertex, "vertex", true),
-        (Stage::Hull, "hull", tessellates),
-        (Stage::Domain, "domain", tessellates),
-        (Stage::Geometry, "geometry", false),
-        (Stage::Fragment, "fragment", true),
-    ];
     let mut stages = Vec::new();
-    for (stage, pragma, is_required) in pipeline {
-        let Some(EntryPoint { name, place, .. }) = named(stage) else {
-            if is_required {
-                return Err(Span::NOWHERE.error(format!("the program has no `#pragma {pragma}`")));
-            }
-            continue;
-        };
+    for stage in entries.pipeline() {
+        let pragma = format!("{stage:?}").to_lowercase();
+        let missing = || Span::NOWHERE.error(format!("the program has no `#pragma {pragma}`"));
+        let EntryPoint { name, place, .. } = entries.named(stage).ok_or_else(missing)?;
         let checked = Checked::new(checker, stage, name).map_err(|fault| match place {
             Some(place) if fault.span == Span::NOWHERE => fault.span.fault(place.locate(*fault.diagnostic)),
             _ => fault,
@@ -126,6 +133,7 @@ fn check_stages(checker: &mut Checker, entries: &EntryPoints) -> Outcome<Vec<Che
             checker.warn(warning.with_help("to read a texture there, use `tex2Dlod` or `SampleLevel`"));
         }
         stages.push(checked);
+        checker.next_stage()?;
     }
     Ok(stages)
 }

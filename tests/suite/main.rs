@@ -3,6 +3,7 @@
 mod check_command;
 mod fixed_function;
 #[cfg(feature = "import")]
+mod cg;
 mod import;
 mod shader_loading;
 mod stock;

@@ -82,5 +82,5 @@ fn trips(repeated: &Loop, condition: &Expr, before: &[Stmt], functions: &[Functi
         && start.min(end + f64::from(op == BinaryOp::Greater)) + step < 0.0;
     let is_disturbed = steps.next().is_some() || repeated.prelude.iter().chain(&repeated.body).any(writes);
     let trips = ((end - start) / step).max(0.0) + 1.0;
-    (advances && !wraps && !is_disturbed && trips <= limits::LOOP_RUN.into()).then_some(trips as u64)
+    (advances && !wraps && !is_disturbed && trips <= limits::LOOP_TURNS.into()).then_some(trips as u64)
 }

@@ -8,8 +8,10 @@ use super::reach::Reach;
 use crate::cg::{
     constant::Value,
     ir::{Direction, Entry, Expr, Function, Module, Op, Stmt, Storage},
-    types::{Field, Type},
+    limits,
+    types::{Field, Numeric, Type},
 };
+use crate::shader::Scalar;
 
 /// The spaces that a position passes through, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +76,7 @@ fn find(field: &Field, semantics: &[&str], start: usize, found: &mut Vec<Range<u
             start + member.ty.components() as usize
         });
     } else if field.semantic.as_deref().is_some_and(|semantic| semantics.contains(&semantic))
-        && field.ty.numeric().is_some_and(|ty| ty.scalar == crate::shader::Scalar::Float && !ty.is_matrix())
+        && field.ty.numeric().is_some_and(|ty| ty.scalar == Scalar::Float && !ty.is_matrix())
     {
         found.push(start..start + field.ty.components() as usize);
     }
@@ -156,7 +158,7 @@ impl Machine<'_> {
 
     fn evaluate(&mut self, expr: &Expr, locals: &mut [Vec<Symbol>]) -> Option<Vec<Symbol>> {
         self.burn(&expr.ty)?;
-        if self.depth > crate::cg::limits::CHECK_DEPTH {
+        if self.depth > limits::CHECK_DEPTH {
             return None;
         }
         self.depth += 1;
@@ -168,7 +170,7 @@ impl Machine<'_> {
             Op::Global(global) if !self.reach.written_globals.contains(&global) => {
                 let global = &self.module.globals[global];
                 match global.storage {
-                    Storage::Uniform if global.ty.numeric() == crate::cg::types::Numeric::parse("float4x4") => {
+                    Storage::Uniform if global.ty.numeric() == Some(Numeric::matrix(Scalar::Float, 4, 4)) => {
                         engine_matrix(&global.name)
                     }
                     Storage::Static(Some(initialiser)) => {

@@ -240,16 +240,19 @@ impl<'a> Checker<'a> {
             }
             None => Storage::Static(None),
         };
-        // A uniform that is declared again is still one variable.
-        let is_same = |old: &Global| matches!(old.storage, Storage::Uniform) && old.name == name.text && old.ty == ty;
-        let is_redeclared =
-            matches!(storage, Storage::Uniform) && self.named_items.get(name.text).is_some_and(|all| all.len() > 1);
-        let known = if is_redeclared { self.module.globals.iter().position(is_same) } else { None };
-        let index = known.unwrap_or_else(|| {
-            self.module.globals.push(Global { name: name.text.into(), ty: ty.clone(), storage, is_const });
-            self.module.globals.len() - 1
-        });
-        Ok(Binding::Value(Expr::leaf(ty, Op::Global(index))))
+        Ok(Binding::Value(self.add_global(name.text, ty, storage, is_const)))
+    }
+
+    fn add_global(&mut self, name: &'a str, ty: Type, storage: Storage, is_const: bool) -> Expr {
+        let next = self.module.globals.len();
+        let index = match storage {
+            Storage::Uniform => *self.uniforms.entry((name, ty.to_string())).or_insert(next),
+            _ => next,
+        };
+        if index == next {
+            self.module.globals.push(Global { name: name.into(), ty: ty.clone(), storage, is_const });
+        }
+        Expr::leaf(ty, Op::Global(index))
     }
 
     /// A declaration inside a function.
@@ -282,6 +285,9 @@ impl<'a> Checker<'a> {
         })?;
         match value {
             Some(value) if !ty.is_data() || is_const && value.value().is_some() => Ok(value),
+            Some(value) if is_const && value.is_constant() => {
+                Ok(self.add_global(name.text, ty, Storage::Constant(value), true))
+            }
             None if !ty.is_data() => {
                 Err(name.span.unsupported(format!("a local `{ty}` must be set where it is declared")))
             }

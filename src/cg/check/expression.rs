@@ -5,7 +5,7 @@ use crate::cg::{
     ast::{self, BinaryOp, ExprKind, Name},
     ir::{Expr, Op, Stmt},
     report::{Outcome, Span},
-    types::{Class, Type},
+    types::{Class, Numeric, Type},
 };
 
 impl<'a> Checker<'a> {
@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
         // `texture` and `matrix` also make good names for functions.
         if !self.visible_items(ty.name.text).is_empty()
             && ty.element.is_none()
-            && crate::cg::types::Numeric::parse(ty.name.text).is_none()
+            && Numeric::parse(ty.name.text).is_none()
         {
             return self.call(ty.name, items, span);
         }

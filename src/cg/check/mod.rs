@@ -76,6 +76,8 @@ pub struct Checker<'a> {
     /// The uniforms whose initialisers were ignored.
     pub initialised_uniforms: Vec<ast::Name<'a>>,
     arena: &'a Bump,
+    /// Of the stages still to come.
+    token_lists: std::slice::Iter<'a, Vec<Token<'a>>>,
     items: &'a [Item<'a>],
     type_names: TypeNames<'a>,
     /// The indices of the items of each name, in order.
@@ -86,6 +88,8 @@ pub struct Checker<'a> {
     signatures: HashMap<*const ast::Function<'a>, Rc<[Type]>>,
     /// By struct: its methods, and their horizon.
     methods: HashMap<usize, (&'a [ast::Function<'a>], usize)>,
+    /// By name and type, their indices among the globals: one that is declared again is still one variable.
+    uniforms: HashMap<(&'a str, String), usize>,
     warnings: Vec<Fault>,
     frame: Frame<'a>,
     depth: usize,
@@ -96,30 +100,41 @@ pub struct Checker<'a> {
 const MOST_WARNINGS: usize = 100;
 
 impl<'a> Checker<'a> {
-    pub fn new(arena: &'a Bump, tokens: &'a [Token<'a>], sources: &'a Sources) -> Outcome<Self> {
-        let mut type_names = TypeNames::default();
-        let items = &*arena.alloc_slice_copy(&parse::program(arena, tokens, &mut type_names, sources)?);
-        let mut named_items = HashMap::<_, SmallVec<_>>::default();
-        for (index, item) in items.iter().enumerate() {
-            named_items.entry(item.name().text).or_default().push(index);
-        }
-        Ok(Self {
+    pub fn new(arena: &'a Bump, token_lists: &'a [Vec<Token<'a>>], sources: &'a Sources) -> Outcome<Self> {
+        let mut checker = Self {
             sources,
             module: Module::default(),
             initialised_uniforms: Vec::new(),
             arena,
-            items,
-            type_names,
-            named_items,
+            token_lists: token_lists.iter(),
+            items: &[],
+            type_names: TypeNames::default(),
+            named_items: HashMap::default(),
             resolved_items: HashMap::default(),
             instances: HashMap::default(),
             signatures: HashMap::default(),
             methods: HashMap::default(),
+            uniforms: HashMap::default(),
             warnings: Vec::new(),
             frame: Frame::default(),
             depth: 0,
             operations: 0,
-        })
+        };
+        checker.next_stage().map(|()| checker)
+    }
+
+    /// Turns to the program as the next stage sees it, if that differs. All stages share the module.
+    pub fn next_stage(&mut self) -> Outcome<()> {
+        let Some(tokens) = self.token_lists.next() else { return Ok(()) };
+        self.type_names.clear();
+        self.named_items.clear();
+        self.resolved_items.clear();
+        self.items =
+            self.arena.alloc_slice_copy(&parse::program(self.arena, tokens, &mut self.type_names, self.sources)?);
+        for (index, item) in self.items.iter().enumerate() {
+            self.named_items.entry(item.name().text).or_default().push(index);
+        }
+        Ok(())
     }
 
     pub fn items(&self) -> &'a [Item<'a>] {
@@ -128,7 +143,8 @@ impl<'a> Checker<'a> {
 
     /// Keeps a warning, if it is about the user's code and new.
     pub fn warn(&mut self, warning: Fault) {
-        let is_new = self.warnings.iter().all(|old| old.span != warning.span);
+        let place = |fault: &Fault| (self.sources.get(fault.span).map(|source| &source.file.path), fault.span.start);
+        let is_new = self.warnings.iter().all(|old| place(old) != place(&warning));
         if is_new && self.sources.is_users(warning.span) && self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(warning);
         }

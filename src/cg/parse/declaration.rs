@@ -130,6 +130,9 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn unknown_type(&self, Name { text, span }: Name) -> Fault {
+        if ["16_t", "64_t", "8_t4_packed"].iter().any(|width| text.contains(width)) {
+            return span.unsupported(format!("`{text}` is not supported: numbers have 32 bits"));
+        }
         let fault = span.error(format!("unknown type `{text}`"));
         let mut splits = (1..text.len().min(64)).rev().map(|at| text.split_at(at));
         let lost_space = splits.find(|&(first, rest)| match self.peek().kind {

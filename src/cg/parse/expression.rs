@@ -6,6 +6,7 @@ use crate::cg::{
     constant::Value,
     lex::Kind,
     report::{Outcome, Span},
+    types,
 };
 
 fn step(symbol: &str) -> BinaryOp {
@@ -145,7 +146,7 @@ impl<'a> Parser<'a, '_> {
             (Kind::Name, _) if matches!(token.text, "true" | "false") => {
                 ExprKind::Literal(Value::Bool(self.advance().text == "true"))
             }
-            (Kind::Name, "(" | "<") if crate::cg::types::is_built_in(token.text) => {
+            (Kind::Name, "(" | "<") if types::is_built_in(token.text) => {
                 ExprKind::Construct(self.type_name()?, self.arguments()?)
             }
             (Kind::Name, "::") => {

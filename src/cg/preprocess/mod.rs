@@ -15,15 +15,34 @@ use super::{
     limits,
     report::{Outcome, Source, Sources, Span},
 };
+use crate::shader::Stage;
 
-/// The program's tokens, with directives obeyed and macros expanded.
-pub fn preprocess<'a>(arena: &'a Bump, unit: &Unit, sources: &mut Sources) -> Outcome<Vec<Token<'a>>> {
-    let mut preprocessor = Preprocessor::new(arena, unit, sources, None);
-    let mut tokens = Vec::with_capacity(1 << 14);
-    while let Some(token) = preprocessor.next_expanded()? {
-        tokens.push(token);
+/// Unity compiles each stage apart, with a macro such as `SHADER_STAGE_VERTEX` defined.
+const STAGE_MACRO: &str = "SHADER_STAGE_";
+
+/// The program's tokens for each stage, with directives obeyed and macros expanded.
+///
+/// Most programs never ask which stage they are; then there is one list for all.
+pub fn preprocess<'a>(
+    arena: &'a Bump,
+    unit: &Unit,
+    stages: &[Stage],
+    sources: &mut Sources,
+) -> Outcome<Vec<Vec<Token<'a>>>> {
+    let mut lists = Vec::new();
+    for stage in stages {
+        let mut preprocessor = Preprocessor::new(arena, unit, sources, None);
+        preprocessor.predefine(&format!("{STAGE_MACRO}{stage:?}").to_uppercase(), "1");
+        let mut tokens = Vec::with_capacity(1 << 14);
+        while let Some(token) = preprocessor.next_expanded()? {
+            tokens.push(token);
+        }
+        lists.push(tokens);
+        if lists.len() == 1 && !preprocessor.asks_for_stage {
+            break;
+        }
     }
-    Ok(tokens)
+    Ok(lists)
 }
 
 /// The `#pragma` lines of a program, in order.
@@ -75,7 +94,7 @@ struct Preprocessor<'a, 'u> {
     arena: &'a Bump,
     unit: &'u Unit,
     sources: &'u mut Sources,
-    /// The text of each of `sources`, and where to find each path among them.
+    /// The text of each of `sources` that this run opened, and where to find each path among them.
     texts: Vec<&'a str>,
     numbers: HashMap<PathBuf, u32>,
     included_once: HashSet<u32>,
@@ -88,6 +107,7 @@ struct Preprocessor<'a, 'u> {
     /// While a token list is being expanded, the part of `pending` that is not to be read.
     floors: Vec<usize>,
     in_condition: bool,
+    asks_for_stage: bool,
     includes: usize,
     work: usize,
     /// Collected only when they are all that is wanted.
@@ -100,8 +120,8 @@ impl<'a, 'u> Preprocessor<'a, 'u> {
         let mut this = Self {
             arena,
             unit,
+            texts: vec![""; sources.files.len()],
             sources,
-            texts: Vec::new(),
             numbers: HashMap::default(),
             included_once: HashSet::default(),
             open: Vec::new(),
@@ -110,21 +130,24 @@ impl<'a, 'u> Preprocessor<'a, 'u> {
             pending: Vec::new(),
             floors: Vec::new(),
             in_condition: false,
+            asks_for_stage: false,
             includes: 0,
             work: 0,
             pragmas,
         };
-        for (name, replacement) in &unit.defines {
-            let line = arena.alloc_str(&format!("{name} {replacement}"));
-            let tokens = Lexer::new(line, 0..line.len(), 0).map(|token| Token { span: Span::NOWHERE, ..token });
-            // A keyword such as `2D` is no name, and so cannot be tested for either.
-            let _ = this.define(&tokens.collect::<Vec<_>>(), Span::NOWHERE);
-        }
+        unit.defines.iter().for_each(|(name, replacement)| this.predefine(name, replacement));
         for chunk in unit.chunks.iter().rev() {
             let number = this.register(&chunk.file);
             this.open(number, chunk.range.clone(), 0, false);
         }
         this
+    }
+
+    fn predefine(&mut self, name: &str, replacement: &str) {
+        let line = self.arena.alloc_str(&format!("{name} {replacement}"));
+        let tokens = Lexer::new(line, 0..line.len(), 0).map(|token| Token { span: Span::NOWHERE, ..token });
+        // A keyword such as `2D` is no name, and so cannot be tested for either.
+        let _ = self.define(&tokens.collect::<Vec<_>>(), Span::NOWHERE);
     }
 
     fn register(&mut self, file: &Arc<SourceFile>) -> u32 {
@@ -173,6 +196,7 @@ impl<'a, 'u> Preprocessor<'a, 'u> {
                 let tokens = std::iter::from_fn(|| file.lexer.next_on_line());
                 let mut line: Vec<_> = tokens.take(limits::TOKENS).collect();
                 line.iter_mut().for_each(upgrade);
+                self.asks_for_stage |= line.iter().any(|token| token.text.starts_with(STAGE_MACRO));
                 self.spend(line.len() + 1, token.span)?;
                 if let [name, rest @ ..] = &line[..] {
                     self.directive(name.text, rest, token.span.to(line[line.len() - 1].span))?;

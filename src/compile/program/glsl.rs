@@ -57,13 +57,12 @@ pub struct Writer<'p> {
     pub locals: Vec<String>,
     /// The types that have a constant for their zero.
     pub zeros: Vec<Type>,
-    guarded_loops: usize,
 }
 
 impl<'p> Writer<'p> {
     pub fn new(module: &'p Module, layout: &'p Layout, reach: &'p Reach, stage: Stage) -> Self {
         let (declarations, declared, locals, zeros) = Default::default();
-        Self { module, layout, reach, stage, declarations, declared, locals, zeros, guarded_loops: 0 }
+        Self { module, layout, reach, stage, declarations, declared, locals, zeros }
     }
 
     /// Adds what `text` gives to the declarations, unless `key` is there already.
@@ -209,13 +208,9 @@ impl<'p> Writer<'p> {
         test.push(self.expr(&repeated.condition));
         let test = test.join(", ");
         let guard = repeated.toll.map(|toll| {
-            self.guarded_loops += 1;
-            let turns = format!("sw_turns{}", self.guarded_loops);
-            self.declare("sw_spent", |_| "uint sw_spent = 0u;".into());
-            line(out, depth, &format!("uint {turns} = 0u;"));
-            let (run, total) = (limits::LOOP_RUN, limits::LOOP_TOTAL);
-            // The total stops growing once it is spent, so it cannot wrap.
-            format!("if (++{turns} > {run}u || sw_spent > {total}u) {{ sw_report_runaway_loop(); break; }} sw_spent += {toll}u;")
+            self.declare("sw_turns", |_| "uint sw_turns = 0u, sw_spent = 0u;".into());
+            let is_spent = format!("sw_turns >= {}u || sw_spent > {}u", limits::LOOP_TURNS, limits::LOOP_TOTAL);
+            format!("if ({is_spent}) {{ sw_report_runaway_loop(); break; }} sw_turns++; sw_spent += {toll}u;")
         });
         line(out, depth, &if repeated.tests_first { format!("for (; {test}; {step}) {{") } else { "do {".into() });
         guard.inspect(|guard| line(out, depth + 1, guard));

@@ -12,7 +12,7 @@ use crate::{
         check::Checker,
         ir::{Direction, Entry, Module},
         report::{Fault, Outcome},
-        types::{Numeric, Topology, Type},
+        types::{Field, Numeric, Topology, Type},
     },
     shader::{Stage, TexturePlace},
 };
@@ -239,9 +239,8 @@ impl Main<'_> {
         if *point != entry.result.ty || name.starts_with(MAIN) {
             return Err(entry.result.span.error("an `OutputPatch` must hold what the hull function returns"));
         }
-        let is_id = |field: &&crate::cg::types::Field| {
-            field.semantic.as_deref() == Some("SV_OUTPUTCONTROLPOINTID") && field.ty.components() == 1
-        };
+        let is_id =
+            |field: &Field| field.semantic.as_deref() == Some("SV_OUTPUTCONTROLPOINTID") && field.ty.components() == 1;
         let id = entry.parameters.iter().enumerate().find(|(_, field)| is_id(field) && field.ty.numeric().is_some());
         for index in 0..patch.components() / point.components() {
             self.body
@@ -292,6 +291,10 @@ impl Main<'_> {
             (Stage::Domain, "SV_INSIDETESSFACTOR", 0..2) => {
                 return Ok(Some((format!("gl_TessLevelInner[{index}]"), Numeric::FLOAT)));
             }
+            (Stage::Fragment, "VFACE" | "FACE", 0) if slot.ty != Numeric::BOOL => {
+                ("(gl_FrontFacing ? 1.0 : -1.0)", Numeric::FLOAT)
+            }
+            (Stage::Fragment, "VFACE" | "FACE" | "SV_ISFRONTFACE", 0) => ("gl_FrontFacing", Numeric::BOOL),
             _ if is_offered => return Ok(None),
             (_, "SV_INSTANCEID" | "SV_RENDERTARGETARRAYINDEX" | "SV_VIEWPORTARRAYINDEX", 0) => ("0u", Numeric::UINT),
             (Stage::Hull | Stage::Domain | Stage::Geometry | Stage::Fragment, "SV_PRIMITIVEID", 0) => {
@@ -305,10 +308,6 @@ impl Main<'_> {
             (Stage::Fragment, "SV_POSITION" | "POSITION" | "VPOS" | "WPOS", 0) => {
                 ("vec4(gl_FragCoord.xyz, 1.0 / gl_FragCoord.w)", FLOAT4)
             }
-            (Stage::Fragment, "VFACE" | "FACE", 0) if slot.ty != Numeric::BOOL => {
-                ("(gl_FrontFacing ? 1.0 : -1.0)", Numeric::FLOAT)
-            }
-            (Stage::Fragment, "VFACE" | "FACE" | "SV_ISFRONTFACE", 0) => ("gl_FrontFacing", Numeric::BOOL),
             (Stage::Fragment, "SV_COVERAGE", 0) => ("gl_SampleMaskIn[0]", Numeric::INT),
             (Stage::Fragment, "SV_SAMPLEINDEX", 0) => {
                 return Err(slot.span.unsupported("shading each sample is not supported"));

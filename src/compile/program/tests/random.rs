@@ -110,7 +110,8 @@ fn whatever_the_checker_accepts_becomes_valid_spirv() {
     for seed in seeds(12) {
         let mut rng = Rng::with_seed(seed);
         let is_accepted = |statement: &String| {
-            cg::with_checker(&unit(&program(statement)), |checker| checker.entry("frag").map(drop)).is_ok()
+            cg::with_checker(&unit(&program(statement)), &[Stage::Fragment], |checker| checker.entry("frag").map(drop))
+                .is_ok()
         };
         let accepted: Vec<_> = (0..150).map(|_| expand(&mut rng, "@S\n", 3)).filter(is_accepted).collect();
         assert!(accepted.len() > 20, "only {} statements were accepted", accepted.len());
