@@ -57,6 +57,7 @@ pub(super) fn read_fbx(bytes: &[u8], settings: &ModelSettings) -> Result<Model, 
 }
 
 pub(super) fn read_obj(bytes: &[u8], settings: &ModelSettings, beside: &mut ReadBeside) -> Result<Model, Diagnostic> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let library = bytes.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(b"mtllib"));
     // Unity draws a model whose material library is gone in white, and says nothing.
     let library = library.and_then(|name| beside(String::from_utf8_lossy(name).trim()).ok()).unwrap_or_default();
@@ -67,7 +68,7 @@ pub(super) fn read_obj(bytes: &[u8], settings: &ModelSettings, beside: &mut Read
 
         ..load_options(ufbx::FileFormat::Obj)
     };
-    let scene = load(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), options)?;
+    let scene = load(bytes, options)?;
     convert(&scene, settings.scale, settings)
 }
 

@@ -3,6 +3,7 @@
 mod channels;
 mod cube;
 mod psd;
+mod tiff;
 
 use std::{
     path::{Path, PathBuf},
@@ -142,6 +143,7 @@ fn decode_image(path: &Path, bytes: &[u8]) -> Result<DynamicImage, Diagnostic> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let image = match format.or_else(|| ImageFormat::from_extension(extension(path))) {
         _ if bytes.starts_with(psd::SIGNATURE) => psd::decode(bytes),
+        Some(ImageFormat::Tiff) => tiff::decode(bytes),
         Some(format) => image::load_from_memory_with_format(bytes, format).map_err(|error| error.to_string()),
         None => Err(format!("it is none of {}", EXTENSIONS.join(", "))),
     };

@@ -91,7 +91,7 @@ pub(super) fn texture(id: i64) -> Result<Texture> {
         let radius = ((vec2(x as f32, y as f32) + 0.5) / SIDE as f32 * 2.0 - 1.0).length();
         match id {
             10300 => Ok([((1.0 - radius).max(0.0).powi(2) * 255.0) as u8; 4]),
-            10305 => Ok(checker(x, y, [0, 0, 0, 255], [255; 4])),
+            10305 => Ok(checker(x, y, [246, 246, 246, 255], [255; 4])),
             10309 => Ok(checker(x, y, [128, 128, 128, 255], [191, 191, 191, 255])),
             _ => Err(unknown(id)),
         }

@@ -45,6 +45,13 @@ impl Importer<'_> {
                 let material = self.material_in(&path, Some(reference.id))?;
                 Ok(self.add_material((material, MaterialSource::Unity(path))))
             }
+            None if extension(&path) == "sbsar" => {
+                // Like a script, it is a program that makes its result when it runs.
+                let warning =
+                    Diagnostic::warning("not run: this Substance, so Unity's default material stands in for it");
+                self.diagnostics.push(warning.in_file(path));
+                Ok(self.default_material())
+            }
             _ => Err(Diagnostic::unsupported(format!("materials in `.{}` files are not read", extension(&path)))),
         }
     }

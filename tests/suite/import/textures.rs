@@ -50,6 +50,19 @@ fn every_format_comes_out_bottom_row_first() {
 }
 
 #[test]
+fn a_tiffs_extra_channel_is_alpha_even_if_the_file_does_not_say_so() {
+    for (samples, expected) in [(&[1, 2, 3, 4][..], [1, 2, 3, 4]), (&[1, 4], [1, 1, 1, 4])] {
+        let count = samples.len() as u16;
+        // Size, bits, grey or RGB, where the data is, samples a pixel, the data's size, and "unspecified".
+        let tags = [(256, 1), (257, 1), (258, 8), (262, count / 2), (273, 8), (277, count), (279, count), (338, 0)];
+        let directory = tags.map(|(tag, value): (u16, u16)| [tag, 3, 1, 0, value, 0].map(u16::to_le_bytes).concat());
+        let data = [samples, &[0; 4][samples.len()..]].concat();
+        let file = [b"II*\0\x0c\0\0\0".to_vec(), data, vec![8, 0], directory.concat(), vec![0; 4]].concat();
+        assert_eq!(bytes(&imported("a.tif", &file, "", "")), [expected]);
+    }
+}
+
+#[test]
 fn hdr_images_keep_their_range_and_are_encoded_for_a_gamma_project() {
     let image = DynamicImage::from(image::Rgb32FImage::from_pixel(1, 1, [4.0, 0.25, 0.0].into()));
     for (name, format) in [("a.exr", ImageFormat::OpenExr), ("a.hdr", ImageFormat::Hdr)] {

@@ -10,7 +10,7 @@ const CUBE: &str = "{fileID: 10202, guid: 0000000000000000e000000000000000, type
 const DEFAULT_MATERIAL: &str = "{fileID: 10303, guid: 0000000000000000f000000000000000, type: 0}";
 
 pub fn asset(id: i64, guid: u128) -> String {
-    format!("{{fileID: {id}, guid: {guid:032x},\n    type: 3}}")
+    format!("{{fileID: {id}, guid: {guid:032x},\n          type: 3}}")
 }
 
 /// One object. `fields` are separated by semicolons.
@@ -219,7 +219,12 @@ fn nested_prefabs_take_the_outermost_override() {
         "",
     );
     let nested = instance(1000, 3, 51, &[(11, "m_LocalPosition.x", "10"), (11, "m_LocalPosition.y", "20")], "");
-    project.asset("Outer.prefab", 4, file(&[game_object(50, "m_Name: Outer", "", &[]), nested]), "");
+    project.asset(
+        "Outer.prefab",
+        4,
+        file(&[game_object(50, "m_Name: Outer", "m_LocalPosition: {x: 0, y: 0, z: 0}", &[]), nested]),
+        "",
+    );
     let paint = asset(2_100_000, 2);
     let overrides = [
         (11 ^ 1000, "m_LocalPosition.y", "200"),
