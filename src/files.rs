@@ -50,6 +50,21 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| Error::Environment(format!("cannot write {}: {error}", path.display())))
 }
 
+/// Encodes pixels, top row first, and writes them as [`write_atomic`] does.
+#[cfg(any(feature = "cli", feature = "viewer"))]
+pub(crate) fn write_image(
+    path: &Path,
+    pixels: &[u8],
+    size: glam::UVec2,
+    color: image::ExtendedColorType,
+    format: image::ImageFormat,
+) -> Result<()> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::write_buffer_with_format(&mut file, pixels, size.x, size.y, color, format)
+        .map_err(|error| Error::Environment(format!("cannot encode {}: {error}", path.display())))?;
+    write_atomic(path, file.get_ref())
+}
+
 /// The Unity project that holds `path`: the parent of the nearest `Assets` folder above or beside it.
 pub fn project_root(path: &Path) -> Option<PathBuf> {
     let path = fs::canonicalize(path).ok()?;

@@ -22,5 +22,8 @@ pub mod scene;
 pub mod shader;
 #[cfg(feature = "compiler")]
 mod shaderlab;
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub mod viewer;
 
 pub use diagnostic::{Diagnostic, Error, Result};

@@ -9,8 +9,10 @@ mod outcome;
 mod page;
 mod render;
 mod test;
+#[cfg(feature = "viewer")]
+mod view;
 
-use std::{io::Write, process::ExitCode};
+use std::{ffi::OsString, io::Write, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -20,6 +22,7 @@ use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
+  shadewick Toon.shader
   shadewick render Toon.shader -o toon.png --mesh capsule --set _Color=1,0.5,0
   shadewick render Assets/Scenes/Main.unity -o main.png --size 1920x1080
   shadewick check Assets --variants each
@@ -44,6 +47,9 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open a window that follows the files as you edit them. This is the default, so its name can be left out.
+    #[cfg(feature = "viewer")]
+    View(view::Arguments),
     /// Draw to a PNG or EXR file. Needs no display.
     Render(render::Arguments),
     /// Compile shaders and report what is wrong with them. Needs no GPU.
@@ -63,9 +69,12 @@ enum Command {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let CommandLine { command, deny_warnings } = CommandLine::parse();
+    let CommandLine { command, deny_warnings } =
+        CommandLine::parse_from(with_default_subcommand(std::env::args_os().collect()));
     let outcome = &mut Outcome::new(deny_warnings);
     let result = match command {
+        #[cfg(feature = "viewer")]
+        Command::View(arguments) => view::run(arguments, outcome),
         Command::Render(arguments) => render::run(arguments, outcome),
         Command::Check(arguments) => check::run(arguments, outcome),
         Command::Test(arguments) => test::run(arguments, outcome),
@@ -77,6 +86,18 @@ pub fn main() -> ExitCode {
         outcome.fail(&error);
     }
     outcome.exit_code()
+}
+
+/// Puts `view` first unless the arguments begin with a subcommand, with a word that may be a misspelt one, or ask for help.
+fn with_default_subcommand(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_for_view = arguments.iter().skip(1).find(|word| *word != "--deny-warnings").is_none_or(|first| {
+        let is_word = first.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic);
+        !is_word && ["-h", "--help", "-V", "--version"].iter().all(|flag| first != flag)
+    });
+    if cfg!(feature = "viewer") && is_for_view {
+        arguments.insert(arguments.len().min(1), "view".into());
+    }
+    arguments
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<()> {

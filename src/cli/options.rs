@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use crate::{
     Diagnostic, Result,
-    import::LoadOptions,
+    import::{LoadOptions, Showcase},
     math::ColorSpace,
     render::{FrameOptions, RendererOptions, stock},
     scene::MAX_TEXTURE_SIZE,
@@ -102,6 +102,12 @@ impl DeviceOptions {
     pub fn frame(&self, size: UVec2) -> FrameOptions {
         FrameOptions { size, batching: self.batching, ..FrameOptions::default() }
     }
+}
+
+/// The inputs, or the showcase if there are none. Its files last as long as the second value.
+pub(super) fn or_showcase(inputs: Vec<PathBuf>) -> Result<(Vec<PathBuf>, Option<Showcase>)> {
+    let showcase = inputs.is_empty().then(Showcase::unpack).transpose()?;
+    Ok((showcase.as_ref().map_or(inputs, |showcase| vec![showcase.scene()]), showcase))
 }
 
 fn color_space(name: String) -> ColorSpace {

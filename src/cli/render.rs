@@ -1,21 +1,17 @@
 //! `shadewick render`: draw to a file, with no display.
 
-use std::{
-    io::Cursor,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use glam::UVec2;
 use image::{ExtendedColorType, ImageFormat};
 
 use super::{
-    options::{DeviceOptions, SceneOptions, parse_finite},
+    options::{DeviceOptions, SceneOptions, or_showcase, parse_finite},
     outcome::Outcome,
     progress_bar,
 };
 use crate::{
     Error, Result, files, import,
-    render::{Picture, Renderer},
+    render::{Picture, Renderer, Stats},
 };
 
 const EXAMPLES: &str = "\
@@ -29,8 +25,9 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A .shader, .mat, .unity, .prefab, scene .toml, model or picture. Several stand side by side.
-    #[arg(required = true, value_name = "INPUT")]
+    /// A .shader, .mat, .unity, .prefab, scene .toml, model or picture. Several stand side by side. With none, the
+    /// showcase.
+    #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The .png or .exr to write.
     #[arg(short, long, value_name = "FILE", value_parser = parse_output)]
@@ -61,6 +58,7 @@ fn parse_rate(text: &str) -> Result<f32, &'static str> {
 
 pub(super) fn run(arguments: Arguments, outcome: &mut Outcome) -> Result<()> {
     let Arguments { inputs, output, frames, fps, stats, scene, device } = arguments;
+    let (inputs, _showcase) = or_showcase(inputs)?;
     let is_exr = ImageFormat::from_path(&output).is_ok_and(|format| format == ImageFormat::OpenExr);
     let mut options = scene.load_options()?;
     options.hdr |= is_exr;
@@ -88,12 +86,12 @@ pub(super) fn run(arguments: Arguments, outcome: &mut Outcome) -> Result<()> {
         written?;
         progress.inc(1);
     }
-    if let Some(path) = stats {
-        let json =
-            serde_json::to_string_pretty(renderer.stats()?).map_err(|error| Error::Environment(error.to_string()))?;
-        files::write_atomic(&path, format!("{json}\n").as_bytes())?;
-    }
-    Ok(())
+    stats.map_or(Ok(()), |path| write_stats(&path, renderer.stats()?))
+}
+
+pub(super) fn write_stats(path: &Path, stats: &Stats) -> Result<()> {
+    let json = serde_json::to_string_pretty(stats).map_err(|error| Error::Environment(error.to_string()))?;
+    files::write_atomic(path, format!("{json}\n").as_bytes())
 }
 
 /// Opens the device while another thread does `work`: each takes about a tenth of a second.
@@ -114,22 +112,15 @@ fn numbered(path: &Path, number: u32) -> PathBuf {
 }
 
 pub(super) fn write_png(path: &Path, picture: &Picture) -> Result<()> {
-    write_image(path, picture.pixels.as_flattened(), picture.size, ExtendedColorType::Rgba8, ImageFormat::Png)
+    files::write_image(path, picture.pixels.as_flattened(), picture.size, ExtendedColorType::Rgba8, ImageFormat::Png)
 }
 
 fn write_exr(path: &Path, picture: &Picture<[f32; 4]>) -> Result<()> {
-    write_image(
+    files::write_image(
         path,
         bytemuck::cast_slice(&picture.pixels),
         picture.size,
         ExtendedColorType::Rgba32F,
         ImageFormat::OpenExr,
     )
-}
-
-fn write_image(path: &Path, pixels: &[u8], size: UVec2, color: ExtendedColorType, format: ImageFormat) -> Result<()> {
-    let mut file = Cursor::new(Vec::new());
-    image::write_buffer_with_format(&mut file, pixels, size.x, size.y, color, format)
-        .map_err(|error| Error::Environment(format!("cannot encode {}: {error}", path.display())))?;
-    files::write_atomic(path, file.get_ref())
 }

@@ -46,21 +46,27 @@ pub(super) fn light_without_mode(program: &Chunk) -> Option<Diagnostic> {
     Some(place.locate(warning.with_help("add `Tags { \"LightMode\" = \"ForwardBase\" }` to the pass")))
 }
 
-/// Warns of each value that `programs` read, but that neither a property nor the engine gives.
-pub(super) fn unset_uniforms<'a>(shader: &Shader, programs: impl Iterator<Item = &'a Program>) -> Vec<Diagnostic> {
-    const ENGINE_PREFIXES: [&str; 8] =
-        ["unity_", "_Camera", "_Light", "_Shadow", "_Dither", "_GrabTexture", "_LastCamera", "_TextureSampleAdd"];
+/// The names that properties and GrabPasses give values to.
+fn given_names(shader: &Shader) -> impl Iterator<Item = &str> {
     let grabbed = shader.passes.iter().filter_map(|pass| match &pass.action {
         crate::shader::PassAction::Grab(name) => name.as_deref(),
         crate::shader::PassAction::Draw(_) => None,
     });
-    let given: HashSet<_> = shader.properties.iter().map(|property| property.name.as_str()).chain(grabbed).collect();
-    let is_unset = |name: &&str| {
-        let owner = ["_ST", "_TexelSize", "_HDR"].iter().find_map(|suffix| name.strip_suffix(suffix));
-        !given.contains(name)
-            && !owner.is_some_and(|owner| given.contains(owner))
-            && !ENGINE_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-    };
+    shader.properties.iter().map(|property| property.name.as_str()).chain(grabbed)
+}
+
+/// Whether neither the shader nor the engine gives the uniform or texture of this name a value.
+pub(crate) fn is_left_to_scripts(shader: &Shader, name: &str) -> bool {
+    const ENGINE_PREFIXES: [&str; 8] =
+        ["unity_", "_Camera", "_Light", "_Shadow", "_Dither", "_GrabTexture", "_LastCamera", "_TextureSampleAdd"];
+    let owner = ["_ST", "_TexelSize", "_HDR"].iter().find_map(|suffix| name.strip_suffix(suffix));
+    given_names(shader).all(|given| given != name && Some(given) != owner)
+        && !ENGINE_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// Warns of each value that `programs` read, but that neither a property nor the engine gives.
+pub(super) fn unset_uniforms<'a>(shader: &Shader, programs: impl Iterator<Item = &'a Program>) -> Vec<Diagnostic> {
+    let is_unset = |name: &&str| is_left_to_scripts(shader, name);
     let mut unset = HashSet::new();
     for program in programs {
         let uniforms = program.uniforms.iter().map(|uniform| uniform.name.as_str());
@@ -76,7 +82,7 @@ pub(super) fn unset_uniforms<'a>(shader: &Shader, programs: impl Iterator<Item =
     let warnings = names(&text).filter(|(name, _)| unset.remove(name)).map(|(name, span)| {
         Diagnostic::warning(format!("`{name}` is not a property, so it has no value until a script or scene sets it"))
             .with_help("add it to the Properties block, unless it is an array or a matrix")
-            .suggesting(name, given.iter().copied())
+            .suggesting(name, given_names(shader))
             .at(path, &text, span)
     });
     warnings.take(MAX_UNSET_WARNINGS).collect()

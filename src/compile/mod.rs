@@ -27,4 +27,6 @@ mod tags;
 mod variants;
 
 pub use check::{Variants, check, default_request};
+#[cfg(feature = "viewer")]
+pub(crate) use lints::is_left_to_scripts;
 pub use loader::ShaderLoader;

@@ -83,6 +83,12 @@ impl ProgramSource for PassSource {
         slot.get_or_init(|| compile().map(Arc::new)).clone()
     }
 
+    fn requested(&self) -> Vec<ProgramRequest> {
+        let mut requests: Vec<_> = lock(&self.compiled).keys().cloned().collect();
+        requests.sort_by(|a, b| a.keywords.cmp(&b.keywords));
+        requests
+    }
+
     fn listing(&self, request: &ProgramRequest) -> Result<Listing, Vec<Diagnostic>> {
         program::listing(&self.variant(request)?, &self.entries, request)
     }

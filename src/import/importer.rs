@@ -13,7 +13,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::{
-    InputKind, LoadOptions, Loaded, MaterialSource,
+    InputKind, LoadOptions, Loaded, MaterialSource, ObjectSource,
     model::ImportedModel,
     stem,
     texture::{TextureRequest, TextureSettings},
@@ -43,7 +43,13 @@ impl Library {
 
     /// See [`super::load`].
     pub fn load(&self, inputs: &[PathBuf], options: &LoadOptions) -> Loaded {
-        let mut importer = Importer {
+        let mut importer = self.importer(inputs, options);
+        let is_drawable = importer.load_inputs(inputs);
+        importer.finish(is_drawable)
+    }
+
+    fn importer<'a>(&'a self, inputs: &[PathBuf], options: &'a LoadOptions) -> Importer<'a> {
+        Importer {
             options,
             library: self,
             sandbox: Sandbox::around(inputs.first().map_or(Path::new("."), PathBuf::as_path), &options.include_dirs),
@@ -53,12 +59,35 @@ impl Library {
             diagnostics: Vec::new(),
             files_read: inputs.iter().cloned().collect(),
             material_sources: std::collections::HashMap::new(),
+            object_sources: std::collections::HashMap::new(),
             made: Made::default(),
             unity: unity::State::default(),
-        };
-        let is_drawable = importer.load_inputs(inputs);
-        importer.finish(is_drawable)
+        }
     }
+}
+
+/// Reads an image as its `.meta` file says, or else as `property` needs it.
+#[cfg(feature = "viewer")]
+pub(crate) fn load_texture(
+    image: &Path,
+    property: Option<&crate::shader::Property>,
+    color_space: crate::math::ColorSpace,
+) -> Result<Texture> {
+    use super::texture::{Content, CubeLayout, Shape};
+    use crate::shader::{PropertyKind, TextureKind};
+
+    let (library, options) = (Library::new(&[]), LoadOptions::default());
+    let content =
+        if property.is_some_and(|property| property.is_normal_map()) { Content::Normal } else { Content::Color };
+    let mut settings =
+        library.importer(&[], &options).texture_settings(image, TextureSettings { content, ..Default::default() });
+    settings.shape = match (property.map(|property| &property.kind), settings.shape) {
+        (Some(PropertyKind::Texture(TextureKind::Flat, _)), _) => Shape::Flat,
+        (Some(PropertyKind::Texture(TextureKind::Cube, _)), Shape::Flat) => Shape::Cube(CubeLayout::Auto),
+        (Some(&PropertyKind::Texture(kind, _)), Shape::Flat) => Shape::Sliced(kind, UVec2::ONE),
+        (_, shape) => shape,
+    };
+    TextureRequest::file(image.into(), settings).decode(color_space)
 }
 
 pub(super) struct Importer<'a> {
@@ -74,6 +103,7 @@ pub(super) struct Importer<'a> {
     pub diagnostics: Vec<Diagnostic>,
     pub files_read: BTreeSet<PathBuf>,
     pub material_sources: std::collections::HashMap<MaterialId, MaterialSource>,
+    pub object_sources: std::collections::HashMap<crate::scene::ObjectId, ObjectSource>,
     pub made: Made,
     pub unity: unity::State,
 }
@@ -230,6 +260,8 @@ impl Importer<'_> {
             files_read: self.files_read.into_iter().collect(),
             material_sources: self.material_sources,
             texture_sources,
+            object_sources: self.object_sources,
+            has_viewpoint: self.has_viewpoint,
         }
     }
 }

@@ -8,6 +8,8 @@ mod model;
 mod overrides;
 mod preview;
 mod scene_file;
+#[cfg(any(feature = "cli", feature = "viewer"))]
+mod showcase;
 mod texture;
 mod unity;
 
@@ -19,6 +21,10 @@ use std::{
 
 use glam::{UVec2, uvec2};
 pub(crate) use importer::Library;
+#[cfg(any(feature = "cli", feature = "viewer"))]
+pub(crate) use showcase::Showcase;
+#[cfg(feature = "viewer")]
+pub(crate) use {importer::load_texture, unity::builtin_shader_id};
 #[cfg(feature = "cli")]
 pub(crate) use {scene_file::looks_like_scene, texture::read_image, unity::is_ignored};
 
@@ -106,6 +112,24 @@ pub struct Loaded {
     pub material_sources: HashMap<MaterialId, MaterialSource>,
     /// The image that each texture was decoded from, for those that came from one file.
     pub texture_sources: HashMap<crate::scene::TextureId, PathBuf>,
+    /// Where objects were placed. Those of a Unity file, and the parts of a model, have no entry.
+    pub object_sources: HashMap<crate::scene::ObjectId, ObjectSource>,
+    /// Whether an input placed the camera. If none did, it frames everything.
+    pub has_viewpoint: bool,
+}
+
+/// Where an object was placed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ObjectSource {
+    /// It shows this input, which is not a scene.
+    Input(PathBuf),
+    /// An `[[object]]` table.
+    Toml {
+        /// The scene file.
+        file: PathBuf,
+        /// Which of its `[[object]]` tables, counted from 0.
+        index: usize,
+    },
 }
 
 /// Where a material was defined.

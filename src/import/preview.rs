@@ -166,6 +166,7 @@ impl Importer<'_> {
                 self.place(&shape, like, Transform::default())?
             }
         };
+        self.object_sources.insert(root, super::ObjectSource::Input(input.into()));
         let parts: Vec<_> = self.scene.objects.iter().skip(first_object).filter(|(_, part)| part.visible).collect();
         let parts: Vec<_> = parts.into_iter().map(|(id, _)| id).collect();
         let is_primitive = self.options.mesh.as_ref().is_none_or(|mesh| mesh.parse::<Primitive>().is_ok());

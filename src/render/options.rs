@@ -35,7 +35,7 @@ pub struct Tuning {
 }
 
 /// How one frame is drawn.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FrameOptions {
     /// The picture's width and height.
     pub size: UVec2,

@@ -21,6 +21,11 @@ pub trait ProgramSource: Send + Sync {
     fn listing(&self, _request: &ProgramRequest) -> Result<Listing, Vec<Diagnostic>> {
         Ok(Listing::default())
     }
+
+    /// The variants that [`Self::program`] has had to compile so far, in order of their keywords.
+    fn requested(&self) -> Vec<ProgramRequest> {
+        Vec::new()
+    }
 }
 
 /// Which variant to compile.

@@ -90,6 +90,11 @@ impl Property {
         }
     }
 
+    /// Whether it takes a normal map, going by its `[Normal]` attribute or its `"bump"` default.
+    pub fn is_normal_map(&self) -> bool {
+        self.attribute("Normal").is_some() || matches!(self.kind, PropertyKind::Texture(_, DefaultTexture::Bump))
+    }
+
     /// Whether a Linear project decodes the value before shaders see it.
     pub fn is_srgb(&self) -> bool {
         let is_plain_color = matches!(self.kind, PropertyKind::Color(_)) && self.attribute("HDR").is_none();

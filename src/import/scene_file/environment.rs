@@ -17,8 +17,8 @@ use crate::{
     import::importer::Result,
     math::{Projection, euler},
     scene::{
-        Ambient, AmbientMode, Blit, Camera, Clear, Fog, Light, LightKind, ReflectionProbe, Shadows, Texels, Texture,
-        TextureId,
+        Ambient, AmbientMode, Blit, Camera, Clear, Fog, Light, LightId, LightKind, ReflectionProbe, Shadows, Texels,
+        Texture, TextureId,
     },
     shader::TextureKind,
 };
@@ -93,15 +93,7 @@ impl Reader<'_, '_> {
 
     fn apply_settings(&mut self, table: &SettingsTable) {
         let reflection = self.texture(&table.reflection, TextureKind::Cube);
-        let sun = table.sun.as_ref().and_then(|name| {
-            self.at(name, |reader, name| {
-                let lights = || reader.importer.scene.lights.iter();
-                lights().find(|(_, light)| light.name == *name).map(|(id, _)| id).ok_or_else(|| {
-                    let names = lights().map(|(_, light)| light.name.as_str());
-                    Diagnostic::error(format!("no light is named `{name}`")).suggesting(name, names)
-                })
-            })
-        });
+        let sun = table.sun.as_ref().and_then(|name| self.named_light(name));
         let splits = table.shadow_cascade_splits.as_ref().and_then(|splits| {
             self.at(splits, |_, splits| {
                 let rise = [&[0.0], &splits[..], &[1.0]].concat().is_sorted_by(|a, b| a < b);
@@ -198,13 +190,26 @@ impl Reader<'_, '_> {
         Ok(Blit { material, pass, source, target: table.target.clone(), downsample })
     }
 
+    fn named_light(&mut self, name: &Spanned<String>) -> Option<LightId> {
+        self.at(name, |reader, name| {
+            let lights = || reader.importer.scene.lights.iter();
+            lights().find(|(_, light)| light.name == *name).map(|(id, _)| id).ok_or_else(|| {
+                let names = lights().map(|(_, light)| light.name.as_str());
+                Diagnostic::error(format!("no light is named `{name}`")).suggesting(name, names)
+            })
+        })
+    }
+
     fn add_light(&mut self, table: &LightTable) {
         let mut light = Light { position: Vec3::ZERO, color: Vec3::ONE, shadows: Shadows::None, ..Light::default() };
-        set(&mut light.name, table.name.clone());
-        set(&mut light.kind, table.r#type);
-        if light.kind != LightKind::Directional {
+        if table.r#type.is_some_and(|kind| kind != LightKind::Directional) {
             light.rotation = Quat::IDENTITY;
         }
+        let id = table.edit.as_ref().and_then(|name| self.named_light(name));
+        let id = id.unwrap_or_else(|| self.importer.scene.lights.add(light));
+        let Ok(mut light) = self.importer.scene.lights.get(id).cloned() else { return };
+        set(&mut light.name, table.name.clone());
+        set(&mut light.kind, table.r#type);
         set(&mut light.position, table.position);
         set(&mut light.rotation, aim(light.position, table.rotation, table.look_at));
         set(&mut light.color, table.color.map(Color::rgb));
@@ -212,7 +217,7 @@ impl Reader<'_, '_> {
         set(&mut light.range, table.range);
         set(&mut light.spot_angle, table.spot_angle.map(|angle| angle.clamp(1.0, 179.0)));
         let cookie_kind = if light.kind == LightKind::Point { TextureKind::Cube } else { TextureKind::Flat };
-        light.cookie = self.texture(&table.cookie, cookie_kind);
+        light.cookie = self.texture(&table.cookie, cookie_kind).or(light.cookie);
         set(&mut light.cookie_size, table.cookie_size);
         set(&mut light.importance, table.importance);
         set(&mut light.culling_mask, table.layers.as_ref().map(Layers::mask));
@@ -221,8 +226,8 @@ impl Reader<'_, '_> {
         set(&mut light.shadow_bias, table.shadow_bias);
         set(&mut light.shadow_normal_bias, table.shadow_normal_bias);
         set(&mut light.shadow_near_plane, table.shadow_near_plane);
-        light.shadow_resolution = table.shadow_resolution;
-        self.importer.scene.lights.add(light);
+        light.shadow_resolution = table.shadow_resolution.or(light.shadow_resolution);
+        self.importer.scene.lights.get_mut(id).map(|slot| *slot = light).ok();
     }
 
     fn add_probe(&mut self, table: &ProbeTable) {

@@ -6,7 +6,7 @@ use toml::Spanned;
 use super::{Reader, schema::ObjectTable, set};
 use crate::{
     Diagnostic,
-    import::{importer::Result, preview::Shape},
+    import::{ObjectSource, importer::Result, preview::Shape},
     math::{Transform, euler},
     scene::{Object, ObjectId},
 };
@@ -34,12 +34,14 @@ impl Names {
 impl Reader<'_, '_> {
     pub fn add_objects(&mut self, tables: &[Spanned<ObjectTable>]) {
         let mut shapes = HashMap::default();
-        let (edits, additions): (Vec<_>, Vec<_>) = tables.iter().partition(|table| table.get_ref().edit.is_some());
+        let (edits, additions): (Vec<_>, Vec<_>) =
+            tables.iter().enumerate().partition(|(_, table)| table.get_ref().edit.is_some());
         let mut placed = Vec::new();
         let mut own_names = Names::default();
-        for table in additions {
+        for (index, table) in additions {
             if let Some(id) = self.at(table, |reader, table| reader.add_object(table, &mut shapes)) {
                 table.get_ref().name.iter().for_each(|name| own_names.0.entry(name.clone()).or_default().push(id));
+                self.importer.object_sources.insert(id, ObjectSource::Toml { file: self.path.into(), index });
                 placed.push((id, table.get_ref()));
             }
         }
@@ -49,7 +51,7 @@ impl Reader<'_, '_> {
         }
         // The file's own names win over those of a model's nodes.
         names.0.extend(own_names.0);
-        for table in edits {
+        for (_, table) in edits {
             let ids = self.at(table, |reader, table| reader.edit_objects(table, &names));
             placed.extend(ids.into_iter().flatten().map(|id| (id, table.get_ref())));
         }

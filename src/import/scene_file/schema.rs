@@ -120,6 +120,7 @@ pub(super) struct EffectTable {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct LightTable {
     pub name: Option<String>,
+    pub edit: Option<Name>,
     pub r#type: Option<LightKind>,
     pub position: Option<Point>,
     pub rotation: Option<Point>,

@@ -81,6 +81,13 @@ pub(super) fn shader_name(id: i64) -> Result<String> {
     Ok(name.into())
 }
 
+/// The fileID by which a `.mat` names a built-in shader.
+#[cfg(feature = "viewer")]
+pub(crate) fn builtin_shader_id(name: &str) -> Option<i64> {
+    // Where a shader has several, 6, 7 and 104 are the ones that Unity writes today.
+    [6, 7].into_iter().chain(1..=10800).find(|&id| shader_name(id).is_ok_and(|known| known == name))
+}
+
 /// Our own drawings of the textures that scenes commonly use.
 pub(super) fn texture(id: i64) -> Result<Texture> {
     const SIDE: u32 = 64;

@@ -24,6 +24,8 @@ use std::{
     sync::Arc,
 };
 
+#[cfg(feature = "viewer")]
+pub(crate) use builtin::builtin_shader_id;
 use file::UnityFile;
 use foldhash::HashMap;
 pub(super) use model::ModelMeta;
