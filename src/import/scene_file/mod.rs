@@ -40,7 +40,7 @@ struct Reader<'a, 'b> {
     fault_count: usize,
 }
 
-/// Past this many, a file's mistakes are not listed: finding each one's line takes a pass over the text.
+/// Past this many mistakes the rest of a file is skipped: each one's line and suggestion take a pass over it.
 const MAX_FAULTS: usize = 100;
 
 impl Importer<'_> {
@@ -48,9 +48,10 @@ impl Importer<'_> {
         let text = files::read_text(path)?;
         let file = parse(&text).map_err(|(fault, span)| fault.at(path, &text, span))?;
         let mut reader = Reader { importer: self, path, text: &text, materials: HashMap::default(), fault_count: 0 };
-        if let Some(include) = &file.include {
-            reader.include(include, depth).map_err(|fault| reader.locate(fault, include.span()))?;
-        }
+        match &file.include {
+Some(include) => reader.include(include, depth).map_err(|fault| reader.locate(fault, include.span()))?,
+None => reader.importer.apply_project_color_settings(path),
+}
         reader.add_targets(&file);
         for (name, table) in &file.material {
             reader.define_material(name, table);
@@ -135,14 +136,13 @@ impl<'a> Reader<'a, '_> {
 
     fn report(&mut self, fault: Diagnostic, span: Range<usize>) {
         self.fault_count += usize::from(fault.severity == crate::diagnostic::Severity::Error);
-        if self.fault_count <= MAX_FAULTS {
-            self.importer.diagnostics.push(self.locate(fault, span));
-        }
+        self.importer.diagnostics.push(self.locate(fault, span));
     }
 
     /// Does something with a value of the file. A failure is reported at that value, and the rest carries on.
     fn at<T, U>(&mut self, value: &Spanned<T>, action: impl FnOnce(&mut Self, &T) -> Result<U>) -> Option<U> {
-        action(self, value.get_ref()).map_err(|fault| self.report(fault, value.span())).ok()
+        if self.fault_count >= MAX_FAULTS { return None; }
+action(self, value.get_ref()).map_err(|fault| self.report(fault, value.span())).ok()
     }
 
     fn include(&mut self, include: &Name, depth: usize) -> Result<()> {
