@@ -6,6 +6,7 @@ use std::{
 };
 
 use foldhash::HashSet;
+use glam::UVec2;
 use walkdir::WalkDir;
 
 use super::{options::DeviceOptions, outcome::Outcome, progress_bar};
@@ -17,6 +18,9 @@ use crate::{
 
 /// How many inputs are loaded ahead of the one being drawn.
 const LOOKAHEAD: usize = 2;
+/// Baselines have these sizes, so they must not change.
+const PREVIEW_SIZE: UVec2 = UVec2::splat(512);
+const SCENE_SIZE: UVec2 = UVec2::new(768, 432);
 
 /// One input, drawn.
 pub(super) struct Drawn {
@@ -84,7 +88,12 @@ pub(super) fn draw_each(
         let (sender, receiver) = mpsc::sync_channel(LOOKAHEAD);
         scope.spawn(move || {
             let library = Library::new(&options.include_dirs);
-            paths.iter().try_for_each(|path| sender.send(library.load(std::slice::from_ref(path), options)).ok())
+            paths.iter().try_for_each(|path| {
+                let is_scene = matches!(InputKind::of(path), Some(InputKind::SceneFile | InputKind::UnityScene));
+                let options =
+                    LoadOptions { default_size: if is_scene { SCENE_SIZE } else { PREVIEW_SIZE }, ..options.clone() };
+                sender.send(library.load(std::slice::from_ref(path), &options)).ok()
+            })
         });
         let mut renderer = Reopening::new(|| Renderer::new(&device.renderer()))?;
         let progress = progress_bar(paths.len(), "pictures");

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 use maud::{Markup, html};
 
 use super::{
@@ -22,10 +22,9 @@ const EXAMPLES: &str = "\
 Examples:
   shadewick gallery Assets -o gallery
   shadewick gallery Assets/Shaders -o site --mesh cube --time 1.5 --title \"Toon pack\"";
-const DEFAULT_SIZE: UVec2 = UVec2::splat(512);
 const DEFAULT_MSAA: u32 = 4;
 /// Longer lists of properties start folded.
-const MOST_UNFOLDED: usize = 6;
+const MOST_UNFOLDED: usize = 12;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -47,7 +46,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, outcome: &mut Outcome) -> Result<()> {
     let mut options = arguments.scene.load_options()?;
-    (options.default_size, options.msaa) = (DEFAULT_SIZE, options.msaa.or(Some(DEFAULT_MSAA)));
+    options.msaa.get_or_insert(DEFAULT_MSAA);
     let paths = cases::find(&arguments.paths, outcome);
     let mut sections = ["Scenes", "Materials", "Shaders", "Models"].map(|heading| (heading, Vec::new()));
     cases::draw_each(&paths, &options, &arguments.device, |Drawn { path, mut loaded, picture }, progress| {

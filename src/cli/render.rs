@@ -10,8 +10,12 @@ use super::{
     progress_bar,
 };
 use crate::{
-    Error, Result, files, import,
+    Error, Result,
+    compile::default_request,
+    files, import,
     render::{Picture, Renderer, Stats},
+    scene::Scene,
+    shader::PassAction,
 };
 
 const EXAMPLES: &str = "\
@@ -62,7 +66,11 @@ pub(super) fn run(arguments: Arguments, outcome: &mut Outcome) -> Result<()> {
     let is_exr = ImageFormat::from_path(&output).is_ok_and(|format| format == ImageFormat::OpenExr);
     let mut options = scene.load_options()?;
     options.hdr |= is_exr;
-    let (renderer, mut loaded) = with_renderer(&device, || import::load(&inputs, &options));
+    let (renderer, mut loaded) = with_renderer(&device, || {
+        let loaded = import::load(&inputs, &options);
+        start_compiler(&loaded.scene);
+        loaded
+    });
     outcome.report(loaded.diagnostics);
     if !loaded.is_drawable {
         return Ok(());
@@ -100,6 +108,22 @@ pub(super) fn with_renderer<T: Send>(device: &DeviceOptions, work: impl FnOnce()
         let worker = scope.spawn(work);
         (Renderer::new(&device.renderer()), worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
+}
+
+/// The first compile costs as much as opening the device. Which variants a frame needs depends on the device and
+/// the lights, so this takes one that is likely: the sky's, else the first material's.
+fn start_compiler(scene: &Scene) -> Option<()> {
+    let id = scene.settings.skybox.or_else(|| Some(scene.materials.iter().next()?.0))?;
+    let material = scene.materials.get(id).ok()?;
+    let shader = material.shader.as_ref()?;
+    let pass = &shader.passes[shader.forward_passes().next()?];
+    let PassAction::Draw(draw) = &pass.action else { return None };
+    let keywords = Vec::from_iter(material.keywords.iter().cloned());
+    // The frame reports any error, if it needs this variant.
+    draw.source
+        .program(&default_request(shader, pass.light_mode, draw, &keywords, scene.settings.color_space))
+        .ok()
+        .map(drop)
 }
 
 fn numbered(path: &Path, number: u32) -> PathBuf {

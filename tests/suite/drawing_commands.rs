@@ -161,3 +161,14 @@ fn the_conformance_scenes_match_their_pictures() {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
     }
 }
+
+#[test]
+fn the_manual_has_every_option() {
+    let manual = [include_str!("../../docs/command-line.md"), include_str!("../../docs/shader-tests.md")].concat();
+    for command in ["render", "test", "gallery"] {
+        let help = run(&Project::new(), 0, &format!("{command} --help"));
+        let options: Vec<_> = help.split_whitespace().filter(|word| word.starts_with("--")).collect();
+        let missing: Vec<_> = options.iter().filter(|&&option| !manual.contains(option)).collect();
+        assert!(options.len() > 10 && missing.is_empty(), "{missing:?}");
+    }
+}

@@ -54,7 +54,8 @@ impl Tolerance {
             Allowance::Count(count) => count,
             Allowance::Percent(share) => (after.pixels.len() as f64 * share / 100.0) as usize,
         };
-        (count > allowed).then(|| format!("{count} pixels differ, by up to {worst} of 255; {allowed} may"))
+        (count > allowed)
+            .then(|| format!("{count} pixels differ, by up to {worst} of 255; the limit is {allowed} pixels"))
     }
 
     /// The picture in dim grey, with differing pixels from yellow for the least to red for the most.

@@ -9,7 +9,7 @@ use std::{
 };
 
 use compare::Tolerance;
-use glam::{UVec2, uvec2};
+use glam::uvec2;
 
 use super::{
     cases::{self, Drawn},
@@ -30,7 +30,6 @@ Examples:
   shadewick test Assets --update            record the baselines, then commit them
   shadewick test Assets --report report     compare, and write report/index.html
   shadewick test Assets --shard 2/4 --junit results.xml";
-const DEFAULT_SIZE: UVec2 = UVec2::splat(512);
 /// Unity does not import folders that start with a dot.
 const BASELINE_FOLDER: &str = ".baselines";
 
@@ -107,7 +106,7 @@ pub(super) fn run(arguments: Arguments, outcome: &mut Outcome) -> Result<()> {
     let Arguments { paths, update, baselines, report, junit, shard: (shard, shards), tolerance, scene, device } =
         arguments;
     let judge = Judge { update, baselines, report, tolerance };
-    let options = import::LoadOptions { default_size: DEFAULT_SIZE, ..scene.load_options()? };
+    let options = scene.load_options()?;
     let paths = cases::find(&paths, outcome);
     judge.refuse_shared_baselines(&paths)?;
     let paths: Vec<_> = paths.into_iter().skip(shard - 1).step_by(shards).collect();

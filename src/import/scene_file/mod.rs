@@ -46,12 +46,15 @@ const MAX_FAULTS: usize = 100;
 impl Importer<'_> {
     pub fn load_scene_file(&mut self, path: &Path, depth: usize) -> Result<()> {
         let text = files::read_text(path)?;
+        if text.trim().is_empty() {
+            return Err(Diagnostic::error("the file is empty").in_file(path));
+        }
         let file = parse(&text).map_err(|(fault, span)| fault.at(path, &text, span))?;
         let mut reader = Reader { importer: self, path, text: &text, materials: HashMap::default(), fault_count: 0 };
         match &file.include {
-Some(include) => reader.include(include, depth).map_err(|fault| reader.locate(fault, include.span()))?,
-None => reader.importer.apply_project_color_settings(path),
-}
+            Some(include) => reader.include(include, depth).map_err(|fault| reader.locate(fault, include.span()))?,
+            None => reader.importer.apply_project_color_settings(path),
+        }
         reader.add_targets(&file);
         for (name, table) in &file.material {
             reader.define_material(name, table);
@@ -141,8 +144,10 @@ impl<'a> Reader<'a, '_> {
 
     /// Does something with a value of the file. A failure is reported at that value, and the rest carries on.
     fn at<T, U>(&mut self, value: &Spanned<T>, action: impl FnOnce(&mut Self, &T) -> Result<U>) -> Option<U> {
-        if self.fault_count >= MAX_FAULTS { return None; }
-action(self, value.get_ref()).map_err(|fault| self.report(fault, value.span())).ok()
+        if self.fault_count >= MAX_FAULTS {
+            return None;
+        }
+        action(self, value.get_ref()).map_err(|fault| self.report(fault, value.span())).ok()
     }
 
     fn include(&mut self, include: &Name, depth: usize) -> Result<()> {

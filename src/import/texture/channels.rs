@@ -63,7 +63,7 @@ fn spread_color(texels: &mut [[u8; 4]], width: usize) {
     let mut frontier: VecDeque<u32> = (0..texels.len() as u32).filter(|&index| has_color[index as usize]).collect();
     while let Some(index) = frontier.pop_front() {
         let index = index as usize;
-        let (left, right) = (index - usize::from(index % width > 0), index + usize::from(index % width + 1 < width));
+        let (left, right) = (index - (index % width).min(1), index + usize::from(index % width + 1 < width));
         for neighbor in [left, right, index.wrapping_sub(width), index + width] {
             if has_color.get(neighbor) == Some(&false) {
                 let [r, g, b, _] = texels[index];

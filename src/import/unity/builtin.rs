@@ -29,7 +29,8 @@ pub(super) fn shader_name(id: i64) -> Result<String> {
     let legacy = |name: &str| Ok(format!("Legacy Shaders/{name}"));
     let family = |family: &str, first: i64| legacy(&format!("{family}{}", LIT[(id - first) as usize]));
     let name = match id {
-        1..=4 => return family("", 1),
+        1 => return legacy("Diffuse Fast"),
+        2..=4 => return family("", 1),
         5 => return legacy("Diffuse Detail"),
         6 => return legacy("VertexLit"),
         7 => return legacy("Diffuse"),
@@ -84,8 +85,17 @@ pub(super) fn shader_name(id: i64) -> Result<String> {
 /// The fileID by which a `.mat` names a built-in shader.
 #[cfg(feature = "viewer")]
 pub(crate) fn builtin_shader_id(name: &str) -> Option<i64> {
-    // Where a shader has several, 6, 7 and 104 are the ones that Unity writes today.
-    [6, 7].into_iter().chain(1..=10800).find(|&id| shader_name(id).is_ok_and(|known| known == name))
+    // Where a shader has several, the lowest is the one that Unity writes today.
+    (1..=10800).find(|&id| shader_name(id).is_ok_and(|known| known == name))
+}
+
+/// For Unity's tree shaders, which we lack: one that shows the same textures, so that the rest can be judged.
+pub(super) fn stand_in_shader(id: i64) -> Option<&'static str> {
+    match id {
+        10600 | 10604 => Some("Legacy Shaders/Diffuse"),
+        10601 | 10605 | 14000..=14002 => Some("Legacy Shaders/Transparent/Cutout/Diffuse"),
+        _ => None,
+    }
 }
 
 /// Our own drawings of the textures that scenes commonly use.

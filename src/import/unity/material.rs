@@ -77,7 +77,7 @@ impl Importer<'_> {
         }
         let own = &lineage[0];
         let by = Referrer { file: path, name: own["m_Name"].text() };
-        let shader = self.referred_shader(lineage.iter().rev().find_map(|fields| fields["m_Shader"].reference()));
+        let shader = self.referred_shader(lineage.iter().rev().find_map(|fields| fields["m_Shader"].reference()), by);
         let shader = self.attempt(shader.map_err(|fault| by.blame("shader", Severity::Error, fault))).flatten();
         let words = |field: &Value| -> Vec<String> {
             let texts = field.items().iter().chain([field]).map(Value::text);
@@ -96,9 +96,14 @@ impl Importer<'_> {
     }
 
     /// `None` for a shader whose errors have been reported.
-    fn referred_shader(&mut self, reference: Option<Reference>) -> Result<Option<Arc<Shader>>> {
+    fn referred_shader(&mut self, reference: Option<Reference>, by: Referrer) -> Result<Option<Arc<Shader>>> {
         let reference = reference.ok_or_else(|| Diagnostic::error("none is assigned"))?;
         if reference.file.is_some_and(|guid| guid.is_builtin()) {
+            if let Some(name) = builtin::stand_in_shader(reference.id) {
+                let fault = Diagnostic::unsupported(format!("Shadewick lacks Unity's tree shaders, and uses `{name}`"));
+                self.diagnostics.push(by.blame("shader", Severity::Unsupported, fault));
+                return Ok(self.library.shaders.builtin(name));
+            }
             let name = builtin::shader_name(reference.id)?;
             let missing = || Diagnostic::unsupported(format!("Shadewick has no version of Unity's `{name}`"));
             return self.library.shaders.builtin(&name).ok_or_else(missing).map(Some);

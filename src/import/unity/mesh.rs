@@ -66,8 +66,10 @@ pub(super) fn severity_of_absence(fault: &Diagnostic) -> Severity {
     if fault.file.is_some() || fault.severity == Severity::Unsupported { fault.severity } else { Severity::Warning }
 }
 
+type ReadNumber = fn(&[u8]) -> f32;
+
 /// A `VertexAttributeFormat`: its size, and how to read it.
-fn number_format(format: i64) -> Option<(usize, fn(&[u8]) -> f32)> {
+fn number_format(format: i64) -> Option<(usize, ReadNumber)> {
     Some(match format {
         0 => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]])),
         1 => (2, |b| f16::from_le_bytes([b[0], b[1]]).to_f32()),

@@ -215,3 +215,19 @@ fn files_outside_the_project_are_not_quoted() {
 fn damaged_scene_files_never_panic() {
     survives_damage(&project_with(EVERYTHING), "scene.toml", "scene.toml");
 }
+
+#[test]
+fn the_manuals_examples_load() {
+    use super::unity_scenes::{asset, camera, cube, file, material_file};
+    let project = Project::new();
+    project.write("Bloom.shader", TINT_SHADER.replace("SubShader {", "SubShader { Pass { }"));
+    project.asset("Water.mat", 2, material_file("").replace("Paint", "Water"), "");
+    let player = cube(10, "m_Name: Player", "", &format!("m_Materials: [{}]", asset(2_100_000, 2)));
+    project.write("Main.unity", file(&[player, camera()]));
+    let examples: Vec<_> = include_str!("../../../docs/scene-format.md").split("```toml").skip(1).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        project.write("../example.toml", example.split("```").next().unwrap());
+        project.clean("../example.toml");
+    }
+}

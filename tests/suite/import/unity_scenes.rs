@@ -18,7 +18,7 @@ fn document(class: u32, id: impl std::fmt::Display, fields: &str) -> String {
     format!("--- !u!{class} &{id}\nObject:\n  {}\n", fields.replace("; ", "\n  "))
 }
 
-fn file(documents: &[String]) -> String {
+pub fn file(documents: &[String]) -> String {
     format!("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n{}", documents.concat())
 }
 
@@ -35,11 +35,11 @@ fn game_object(id: i64, fields: &str, transform: &str, components: &[(u32, &str)
     document(1, id, fields) + &parts.collect::<String>()
 }
 
-fn cube(id: i64, fields: &str, transform: &str, renderer: &str) -> String {
+pub fn cube(id: i64, fields: &str, transform: &str, renderer: &str) -> String {
     game_object(id, fields, transform, &[(33, &format!("m_Mesh: {CUBE}")), (23, renderer)])
 }
 
-fn camera() -> String {
+pub fn camera() -> String {
     game_object(900, "m_Name: Camera", "", &[(20, "")])
 }
 
@@ -69,7 +69,8 @@ fn materials_of_every_age_hold_the_same_values() {
         ("m_Floats", "_Amount", "1"),
         ("m_Colors", "_Color", "{r: 1, g: .5, b: 0, a: 1}"),
     ];
-    let forms: [(&str, fn(&str, &str) -> String); 3] = [
+    type Entry = fn(&str, &str) -> String;
+    let forms: [(&str, Entry); 3] = [
         ("m_ValidKeywords: [A, B]", |name, value| format!("    - {name}: {value}\n    - _Stale: {value}")),
         ("m_ShaderKeywords: A\n    B", |name, value| format!("    - first: {{name: {name}}}\n      second: {value}")),
         ("m_ShaderKeywords: [A, B]", |name, value| {
