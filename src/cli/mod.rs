@@ -1,8 +1,10 @@
 //! The command line: one file a subcommand, each with its `Arguments` and a `run`.
 
+mod bench;
 mod cases;
 mod check;
 mod compile;
+mod devices;
 mod gallery;
 mod options;
 mod outcome;
@@ -60,6 +62,10 @@ enum Command {
     Gallery(gallery::Arguments),
     /// Show the Cg, GLSL or SPIR-V that a shader becomes.
     Compile(compile::Arguments),
+    /// Time frames of generated scenes.
+    Bench(bench::Arguments),
+    /// List the Vulkan devices.
+    Devices,
     /// Print a completion script for a shell.
     Completions {
         /// The shell that will read it.
@@ -80,6 +86,8 @@ pub fn main() -> ExitCode {
         Command::Test(arguments) => test::run(arguments, outcome),
         Command::Gallery(arguments) => gallery::run(arguments, outcome),
         Command::Compile(arguments) => compile::run(arguments, outcome),
+        Command::Bench(arguments) => bench::run(arguments, outcome),
+        Command::Devices => devices::run(),
         Command::Completions { shell } => print_completions(shell),
     };
     if let Err(error) = result {

@@ -8,6 +8,12 @@ mod drawing_commands;
 mod fixed_function;
 mod import;
 mod shader_loading;
+mod batching;
+mod conformance;
+mod frame;
+#[cfg(feature = "import")]
+mod import;
+mod lights;
 mod stock;
 mod support;
 mod surface_shaders;

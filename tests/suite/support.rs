@@ -120,3 +120,65 @@ pub fn add(scene: &mut Scene, primitive: Primitive, material: Material, transfor
 pub fn filling(z: f32) -> Transform {
     Transform { scale: vec3(2.0, 2.0, 1.0), ..Transform::at(Vec3::Z * z) }
 }
+
+/// A pass whose fragment is `expression`, which can use `i.world`, `i.screen`, `i.grab`, `i.uv`, `_Color` and `atten`.
+///
+/// `head` is ShaderLab inside the pass, and `declarations` is Cg before the functions.
+pub fn pass(head: &str, declarations: &str, expression: &str) -> String {
+    format!(
+        r#"Pass {{ {head}
+        CGPROGRAM
+        #pragma vertex vert
+        #pragma fragment frag
+        #include "Lighting.cginc"
+        #include "AutoLight.cginc"
+        float4 _Color;
+        float _Sway;
+        {declarations}
+        struct v2f {{
+            float4 pos : SV_POSITION; float3 world : TEXCOORD0; float4 screen : TEXCOORD1; float4 grab : TEXCOORD2;
+            float2 uv : TEXCOORD3; SHADOW_COORDS(4) UNITY_FOG_COORDS(5)
+        }};
+        v2f vert(appdata_base v) {{
+            v2f o;
+            #ifdef SWAY
+            v.vertex.x += _Sway * sin(v.vertex.y * 5 + _Time.y);
+            #endif
+            o.pos = UnityObjectToClipPos(v.vertex);
+            o.world = mul(unity_ObjectToWorld, v.vertex).xyz;
+            o.screen = ComputeScreenPos(o.pos);
+            o.grab = ComputeGrabScreenPos(o.pos);
+            o.uv = v.texcoord.xy;
+            TRANSFER_SHADOW(o);
+            UNITY_TRANSFER_FOG(o, o.pos);
+            return o;
+        }}
+        float4 frag(v2f i) : SV_Target {{
+            UNITY_LIGHT_ATTENUATION(atten, i, i.world);
+            float4 color = {expression};
+            UNITY_APPLY_FOG(i.fogCoord, color);
+            return color;
+        }}
+        ENDCG
+        }}"#
+    )
+}
+
+/// A material with a white `_Color` and a `_MainTex`, whose SubShader holds `body`. It casts shadows.
+pub fn material_of(body: &str) -> Material {
+    let properties = r#"_Color ("", Color) = (1, 1, 1, 1) _MainTex ("", 2D) = "white" {}"#;
+    Material::new(shader(&format!(
+        r#"Shader "Test" {{ Properties {{ {properties} }} SubShader {{ {body} }} Fallback "VertexLit" }}"#
+    )))
+}
+
+/// ForwardBase and ForwardAdd passes that show each light's colour times its attenuation.
+pub fn light_passes() -> String {
+    let light = "float4(_Color.rgb * _LightColor0.rgb * atten, 1)";
+    pass(r#"Tags { "LightMode" = "ForwardBase" }"#, "#pragma multi_compile_fwdbase", light)
+        + &pass(
+            r#"Tags { "LightMode" = "ForwardAdd" } Blend One One ZWrite Off"#,
+            "#pragma multi_compile_fwdadd_fullshadows",
+            light,
+        )
+}
