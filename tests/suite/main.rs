@@ -9,11 +9,14 @@ mod fixed_function;
 mod import;
 mod shader_loading;
 mod batching;
+mod cg;
+mod check_command;
 mod conformance;
+mod fixed_function;
 mod frame;
-#[cfg(feature = "import")]
 mod import;
 mod lights;
+mod shader_loading;
 mod stock;
 mod support;
 mod surface_shaders;
