@@ -20,7 +20,8 @@ float4 UnityClipSpaceShadowCasterPos(float3 vertex, float3 normal) { return Unit
 // Pushes the depth away from the light. Where the bias's y is 1, what lies before the near plane is flattened onto it.
 float4 UnityApplyLinearShadowBias(float4 position) {
 #ifndef SHADOWS_CUBE
-    position.z += clamp(unity_LightShadowBias.x / position.w, -1, 0);
+    // The depth texture has no bias, and its w can be 0.
+    if (unity_LightShadowBias.x != 0) position.z += clamp(unity_LightShadowBias.x / position.w, -1, 0);
 #endif
     position.z = lerp(position.z, min(position.z, position.w), unity_LightShadowBias.y);
     return position;

@@ -11,7 +11,7 @@ mat4 world_to_clip;
 
 // (pixel position, w, how far the position may be off)
 vec4 project(uint vertex) {
-    vec4 local = vec4(sw_vertices[vertex].xyz, 1);
+    vec4 local = vec4(sw_vertex_quad(vertex).xyz, 1);
     vec4 world = vec4(dot(row0, local), dot(row1, local), dot(row2, local), 1);
     vec4 clip = world_to_clip * world;
     float scale = 1.0 / clip.w, magnitude = dot(abs(world), vec4(1));
@@ -54,16 +54,16 @@ void main() {
     uvec2 kept = uvec2(0);
     if (index < cluster_count()) {
         uvec4 cluster = clusters[index], note = notes[2u * index];
-        uint part = sw_records[cluster.w].y, flags = segments[note.z].flags, view = segments[note.z].view;
-        uvec4 range = sw_records[part + 2u];
-        uint first = range.x + 3u * CLUSTER_TRIANGLES * note.y, base = sw_records[part].w;
+        uint part = sw_record(cluster.w).y, flags = segments[note.z].flags, view = segments[note.z].view;
+        uvec4 range = sw_record(part + 2u);
+        uint first = range.x + 3u * CLUSTER_TRIANGLES * note.y, base = sw_record(part).w;
         uint count = min(range.y / 3u - CLUSTER_TRIANGLES * note.y, CLUSTER_TRIANGLES);
         if ((flags & (KEEP_CCW | KEEP_CW)) == 0u) {
             kept = uvec2(bitfieldInsert(0u, ~0u, 0, int(min(count, 32u))), bitfieldInsert(0u, ~0u, 0, max(int(count) - 32, 0)));
         } else {
-            row0 = sw_transforms[3u * cluster.x];
-            row1 = sw_transforms[3u * cluster.x + 1u];
-            row2 = sw_transforms[3u * cluster.x + 2u];
+            row0 = sw_transform_row(3u * cluster.x);
+            row1 = sw_transform_row(3u * cluster.x + 1u);
+            row2 = sw_transform_row(3u * cluster.x + 2u);
             world_to_clip = views[view].world_to_clip;
             half_size = views[view].half_size;
             for (uint triangle = 0u; triangle < count; triangle++) {

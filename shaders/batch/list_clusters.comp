@@ -29,9 +29,9 @@ void main() {
             if (owners[owner + stride].x <= i) owner += stride;
         }
         uvec3 found = owners[owner];
-        uvec4 record = sw_records[found.y];
-        uint number = i - found.x, starts = sw_records[record.y + 1u].w;
-        uint first_vertex = sw_records[record.y].w + (starts == 0u ? 0u : 2u * mesh_indices[starts + number]);
+        uvec4 record = sw_record(found.y);
+        uint number = i - found.x, starts = sw_record(record.y + 1u).w;
+        uint first_vertex = sw_record(record.y).w + (starts == 0u ? 0u : 2u * mesh_indices[starts + number]);
         clusters[base.y + i] = uvec4(record.x, first_vertex, sw_record_word(segments[found.z].table, record.z), found.y);
         notes[2u * (base.y + i)] = uvec4(work - lane + owner, number, found.z, 0);
     }

@@ -15,8 +15,8 @@ void main() {
         }
         return;
     }
-    uint part = sw_records[cluster.w].y, first = sw_records[part + 2u].x + 3u * CLUSTER_TRIANGLES * note.y;
-    uint rebase = (index << 8) - ((cluster.y - sw_records[part].w) >> 1);
+    uint part = sw_record(cluster.w).y, first = sw_record(part + 2u).x + 3u * CLUSTER_TRIANGLES * note.y;
+    uint rebase = (index << 8) - ((cluster.y - sw_record(part).w) >> 1);
     for (uint word = 0u; word < 2u; word++) {
         for (uint bits = kept[word]; bits != 0u; bits &= bits - 1u) {
             uint from = first + 3u * (32u * word + uint(findLSB(bits)));

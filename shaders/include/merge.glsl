@@ -59,11 +59,11 @@ uint item_of(uint work, uint segment) {
 
 // (1, clusters, triangles, vertices) of an item that the view sees, or zeros. `Frustum::touches` is its twin.
 uvec4 visible_size(uint item, uint view) {
-    uvec4 record = sw_records[item];
-    vec4 local = vec4(uintBitsToFloat(sw_records[record.y].xyz), 1);
-    vec3 reach = uintBitsToFloat(sw_records[record.y + 1u].xyz), center, extents;
+    uvec4 record = sw_record(item);
+    vec4 local = vec4(uintBitsToFloat(sw_record(record.y).xyz), 1);
+    vec3 reach = uintBitsToFloat(sw_record(record.y + 1u).xyz), center, extents;
     for (uint row = 0u; row < 3u; row++) {
-        vec4 m = sw_transforms[3u * record.x + row];
+        vec4 m = sw_transform_row(3u * record.x + row);
         center[row] = dot(m, local);
         extents[row] = dot(abs(m.xyz), reach);
     }
@@ -72,7 +72,7 @@ uvec4 visible_size(uint item, uint view) {
         vec4 plane = views[view].planes[i];
         seen = seen && dot(plane, vec4(center, 1)) + dot(abs(plane.xyz), extents) >= 0.0;
     }
-    uvec4 range = sw_records[record.y + 2u];
+    uvec4 range = sw_record(record.y + 2u);
     return seen ? uvec4(1, (range.y / 3u + CLUSTER_TRIANGLES - 1u) / CLUSTER_TRIANGLES, range.y / 3u, range.z) : uvec4(0);
 }
 

@@ -12,7 +12,7 @@
 #define SW_DRAW_SET 2
 
 // A merged index is `cluster << 8 | vertex`. Each visible cluster is (object, first vertex, material record, item).
-layout(set = 0, binding = 3, std430) readonly buffer SwClusters { uvec4 sw_clusters[]; };
+layout(set = 0, binding = 3) uniform usamplerBuffer sw_clusters;
 
 layout(push_constant) uniform SwPush {
     uint material_table; // for draws that are not merged
@@ -39,42 +39,42 @@ uint sw_vertex, sw_part;
 void sw_begin() {
     uint index = uint(gl_VertexIndex), item = uint(gl_InstanceIndex);
     if (item == 0u) {
-        uvec4 cluster = sw_clusters[index >> 8];
+        uvec4 cluster = texelFetch(sw_clusters, int(index >> 8));
         sw_object = cluster.x;
         sw_vertex = cluster.y + 2u * (index & 255u);
         sw_material = cluster.z;
         item = cluster.w;
     } else {
-        uvec4 record = sw_records[item];
+        uvec4 record = sw_record(item);
         sw_object = record.x;
-        sw_vertex = sw_records[record.y].w + 2u * index;
+        sw_vertex = sw_record(record.y).w + 2u * index;
         sw_material = sw_record_word(sw_push.material_table, record.z);
     }
-    sw_part = sw_records[item].y;
-    sw_lighting = sw_records[item].w;
+    sw_part = sw_record(item).y;
+    sw_lighting = sw_record(item).w;
     SW_WRITE_IDS(SW_ONLY)
 }
 
-uint sw_stored_vertex() { return (sw_vertex - sw_records[sw_part].w) >> 1; }
+uint sw_stored_vertex() { return (sw_vertex - sw_record(sw_part).w) >> 1; }
 
 vec4 sw_attribute(uint index, vec4 missing) {
     uint stream = sw_record_word(sw_part + 3u, index);
-    return stream == 0u ? missing : sw_vertices[stream + sw_stored_vertex()];
+    return stream == 0u ? missing : sw_vertex_quad(stream + sw_stored_vertex());
 }
 
 // Vertex inputs in object space, padded and defaulted as Unity does.
-vec4 sw_position() { return vec4(sw_vertices[sw_vertex].xyz, 1); }
-vec4 sw_normal() { return vec4(sw_vertices[sw_vertex + 1u].xyz, 1); }
+vec4 sw_position() { return vec4(sw_vertex_quad(sw_vertex).xyz, 1); }
+vec4 sw_normal() { return vec4(sw_vertex_quad(sw_vertex + 1u).xyz, 1); }
 vec4 sw_tangent() { return sw_attribute(8u, vec4(1, 0, 0, 1)); }
 vec4 sw_color() { return sw_attribute(9u, vec4(1)); }
 vec4 sw_texcoord(uint set) {
-    vec2 first = vec2(sw_vertices[sw_vertex].w, sw_vertices[sw_vertex + 1u].w);
+    vec2 first = vec2(sw_vertex_quad(sw_vertex).w, sw_vertex_quad(sw_vertex + 1u).w);
     vec4 stored = sw_attribute(set, vec4(first, 0, 1));
     return set == 0u ? vec4(first, stored.zw) : stored;
 }
 uint sw_vertex_id() {
     uint stream = sw_record_word(sw_part + 3u, 10u), stored = sw_stored_vertex();
-    return stream == 0u ? stored : uint(sw_vertices[stream + (stored >> 2)][stored & 3u]);
+    return stream == 0u ? stored : uint(sw_vertex_quad(stream + (stored >> 2))[stored & 3u]);
 }
 
 #elif defined(SW_HULL)
@@ -101,7 +101,7 @@ void sw_begin() { SW_READ_IDS(SW_ONLY) }
 #endif
 
 // Words 4 * index to 4 * index + 3 of the material record.
-uvec4 sw_material_quad(uint index) { return sw_records[sw_material + index]; }
+uvec4 sw_material_quad(uint index) { return sw_record(sw_material + index); }
 vec4 sw_material_vector(uint index) { return uintBitsToFloat(sw_material_quad(index)); }
 
 #ifdef SW_BINDLESS

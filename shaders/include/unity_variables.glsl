@@ -2,10 +2,9 @@
 // The compiler learns the names from this file: each starts a line with `vec4` or `mat4`.
 // src/render/uniforms.rs is the twin of the blocks.
 
-struct SwLight {
-    vec4 position, color, spot_direction, attenuation, position_range, projection_params, shadow_data, shadow_texel;
-    mat4 world_to_light, world_to_shadow;
-};
+// The quads of a light. Each matrix takes four.
+const uint SW_POSITION = 0u, SW_COLOR = 1u, SW_SPOT_DIRECTION = 2u, SW_ATTENUATION = 3u, SW_POSITION_RANGE = 4u,
+    SW_PROJECTION_PARAMS = 5u, SW_SHADOW_DATA = 6u, SW_SHADOW_TEXEL = 7u, SW_WORLD_TO_LIGHT = 8u, SW_WORLD_TO_SHADOW = 12u;
 
 layout(set = 0, binding = 4, std140) uniform SwView {
     mat4 v, inverse_v, p, vp, camera_projection, camera_inverse_projection, camera_to_world, world_to_camera;
@@ -17,12 +16,14 @@ layout(set = 0, binding = 4, std140) uniform SwView {
 } sw_view;
 
 layout(set = 0, binding = 5, std140) uniform SwDraw {
-    SwLight light;
+    vec4 light[16];
     vec4 probe_hdr, probe_position, probe_min, probe_max;
 } sw_draw;
 
-// Light 0 is black.
-layout(set = 0, binding = 6, std430) readonly buffer SwLights { vec4 sw_ambient_probe[7]; SwLight sw_lights[]; };
+// Seven quads of the ambient probe, then the lights. Light 0 is black.
+layout(set = 0, binding = 6) uniform usamplerBuffer sw_lights;
+vec4 sw_lights_quad(uint at) { return uintBitsToFloat(texelFetch(sw_lights, int(at))); }
+vec4 sw_light(uint light, uint quad) { return sw_lights_quad(7u + 16u * light + quad); }
 
 // Set for each pipeline, so that a draw with one light for all its objects reads no per-object lighting.
 layout(constant_id = 0) const bool sw_light_is_per_object = false;
@@ -30,13 +31,14 @@ layout(constant_id = 1) const bool sw_has_ambient_probe = false;
 layout(constant_id = 2) const bool sw_has_probe_lights = false;
 
 uint sw_ranked_light(uint rank) { return sw_record_word(sw_lighting + 8u, rank >> 1) >> (rank & 1u) * 16u & 0xFFFFu; }
-#define SW_LIGHT(field) (sw_light_is_per_object ? sw_lights[sw_ranked_light(sw_push.light_rank)].field : sw_draw.light.field)
+#define SW_LIGHT(quad) (sw_light_is_per_object ? sw_light(sw_ranked_light(sw_push.light_rank), quad) : sw_draw.light[quad])
+#define SW_LIGHT_MATRIX(quad) mat4(SW_LIGHT(quad), SW_LIGHT(quad + 1u), SW_LIGHT(quad + 2u), SW_LIGHT(quad + 3u))
 
 // Objects.
 
 mat4 unity_ObjectToWorld() {
     uint at = 3u * sw_object;
-    return transpose(mat4(sw_transforms[at], sw_transforms[at + 1u], sw_transforms[at + 2u], vec4(0, 0, 0, 1)));
+    return transpose(mat4(sw_transform_row(at), sw_transform_row(at + 1u), sw_transform_row(at + 2u), vec4(0, 0, 0, 1)));
 }
 float sw_determinant(mat4 m) { return dot(m[0].xyz, cross(m[1].xyz, m[2].xyz)); }
 mat4 unity_WorldToObject() {
@@ -80,39 +82,39 @@ vec4 unity_DeltaTime() { return sw_view.delta_time; }
 
 // The pass's pixel light, and its shadows.
 
-vec4 _WorldSpaceLightPos0() { return SW_LIGHT(position); }
-vec4 _LightColor0() { return SW_LIGHT(color); }
-mat4 unity_WorldToLight() { return SW_LIGHT(world_to_light); }
-vec4 _LightPositionRange() { return SW_LIGHT(position_range); }
-vec4 _LightProjectionParams() { return SW_LIGHT(projection_params); }
-vec4 _LightShadowData() { return SW_LIGHT(shadow_data); }
-mat4 unity_WorldToShadow(int i) { return SW_LIGHT(world_to_shadow); }
-vec4 _ShadowMapTexture_TexelSize() { return SW_LIGHT(shadow_texel); }
+vec4 _WorldSpaceLightPos0() { return SW_LIGHT(SW_POSITION); }
+vec4 _LightColor0() { return SW_LIGHT(SW_COLOR); }
+mat4 unity_WorldToLight() { return SW_LIGHT_MATRIX(SW_WORLD_TO_LIGHT); }
+vec4 _LightPositionRange() { return SW_LIGHT(SW_POSITION_RANGE); }
+vec4 _LightProjectionParams() { return SW_LIGHT(SW_PROJECTION_PARAMS); }
+vec4 _LightShadowData() { return SW_LIGHT(SW_SHADOW_DATA); }
+mat4 unity_WorldToShadow(int i) { return SW_LIGHT_MATRIX(SW_WORLD_TO_SHADOW); }
+vec4 _ShadowMapTexture_TexelSize() { return SW_LIGHT(SW_SHADOW_TEXEL); }
 vec4 unity_LightShadowBias() { return sw_view.shadow_bias; }
 vec4 unity_ShadowFadeCenterAndType() { return sw_view.shadow_fade_center; }
 
 // The four vertex lights of a ForwardBase pass.
 
-#define SW_VERTEX_LIGHT(i) sw_lights[sw_records[sw_lighting + 7u][i]]
-#define SW_FOUR_LIGHTS(field) vec4(SW_VERTEX_LIGHT(0).field, SW_VERTEX_LIGHT(1).field, SW_VERTEX_LIGHT(2).field, SW_VERTEX_LIGHT(3).field)
-vec4 unity_4LightPosX0() { return SW_FOUR_LIGHTS(position.x); }
-vec4 unity_4LightPosY0() { return SW_FOUR_LIGHTS(position.y); }
-vec4 unity_4LightPosZ0() { return SW_FOUR_LIGHTS(position.z); }
-vec4 unity_4LightAtten0() { return SW_FOUR_LIGHTS(attenuation.z); }
+#define SW_VERTEX_LIGHT(i, quad) sw_light(sw_record(sw_lighting + 7u)[i], quad)
+#define SW_FOUR_LIGHTS(quad, c) vec4(SW_VERTEX_LIGHT(0, quad).c, SW_VERTEX_LIGHT(1, quad).c, SW_VERTEX_LIGHT(2, quad).c, SW_VERTEX_LIGHT(3, quad).c)
+vec4 unity_4LightPosX0() { return SW_FOUR_LIGHTS(SW_POSITION, x); }
+vec4 unity_4LightPosY0() { return SW_FOUR_LIGHTS(SW_POSITION, y); }
+vec4 unity_4LightPosZ0() { return SW_FOUR_LIGHTS(SW_POSITION, z); }
+vec4 unity_4LightAtten0() { return SW_FOUR_LIGHTS(SW_ATTENUATION, z); }
 
 // The eight lights of a Vertex pass, in view space. A ForwardBase pass finds its four colours here.
 
-#define SW_RANKED_LIGHT(i) sw_lights[sw_ranked_light(uint(i) & 7u)]
-vec4 unity_LightColor(int i) { return sw_has_ambient_probe ? SW_VERTEX_LIGHT(i & 3).color : SW_RANKED_LIGHT(i).color; }
-vec4 unity_LightPosition(int i) { return sw_view.v * SW_RANKED_LIGHT(i).position; }
-vec4 unity_LightAtten(int i) { return SW_RANKED_LIGHT(i).attenuation; }
-vec4 unity_SpotDirection(int i) { return sw_view.v * SW_RANKED_LIGHT(i).spot_direction; }
+#define SW_RANKED_LIGHT(i, quad) sw_light(sw_ranked_light(uint(i) & 7u), quad)
+vec4 unity_LightColor(int i) { return sw_has_ambient_probe ? SW_VERTEX_LIGHT(i & 3, SW_COLOR) : SW_RANKED_LIGHT(i, SW_COLOR); }
+vec4 unity_LightPosition(int i) { return sw_view.v * SW_RANKED_LIGHT(i, SW_POSITION); }
+vec4 unity_LightAtten(int i) { return SW_RANKED_LIGHT(i, SW_ATTENUATION); }
+vec4 unity_SpotDirection(int i) { return sw_view.v * SW_RANKED_LIGHT(i, SW_SPOT_DIRECTION); }
 
 // Ambient light, reflections and fog.
 
 vec4 sw_probe(uint i) {
     if (!sw_has_ambient_probe) return vec4(0);
-    return sw_ambient_probe[i] + (sw_has_probe_lights ? uintBitsToFloat(sw_records[sw_lighting + i]) : vec4(0));
+    return sw_lights_quad(i) + (sw_has_probe_lights ? uintBitsToFloat(sw_record(sw_lighting + i)) : vec4(0));
 }
 vec4 unity_SHAr() { return sw_probe(0u); }
 vec4 unity_SHAg() { return sw_probe(1u); }

@@ -43,6 +43,7 @@ impl Ranges {
 pub(crate) struct Records {
     quads: Vec<UVec4>,
     ranges: Ranges,
+    outgrown: Vec<(u32, u32)>,
     /// A bit for each quad, and the words of those bits that are not zero.
     dirty_bits: Vec<u64>,
     dirty_words: Vec<u32>,
@@ -72,9 +73,14 @@ impl Records {
         let new = self.allocate(new_size);
         (0..size).for_each(|index| *self.edit(new + index) = self.quads[(start + index) as usize]);
         if size > 0 {
-            self.free(start, size);
+            self.outgrown.push((start, size));
         }
         new
+    }
+
+    /// Frees the ranges that [`Self::grow`] left. Until the frame ends, a plan may still point into them.
+    pub fn free_outgrown(&mut self) {
+        self.outgrown.drain(..).for_each(|(start, size)| self.ranges.free(start, size));
     }
 
     pub fn edit(&mut self, address: u32) -> &mut UVec4 {

@@ -158,6 +158,7 @@ impl Batcher {
     /// Forgets what this frame did not use.
     pub fn sweep(&mut self) {
         self.families.sweep(&mut self.records);
+        self.records.free_outgrown();
         self.programs.sweep();
     }
 

@@ -1,6 +1,6 @@
 //! Buffers.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ash::vk;
 
@@ -11,13 +11,18 @@ use super::{
 };
 use crate::Result;
 
-/// A buffer that serves every use: storage, uniforms, indices, indirect commands and copies.
+/// A buffer that serves every use: storage, uniforms, texels, indices, indirect commands and copies.
 pub(crate) struct Buffer {
     device: Arc<Device>,
     raw: vk::Buffer,
     memory: Option<Memory>,
     size: u64,
+    texels: OnceLock<TexelView>,
 }
+
+/// A whole buffer as quads of words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TexelView(pub(super) vk::BufferView);
 
 /// Part of a buffer, for the submission being recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +44,7 @@ impl Buffer {
         use vk::BufferUsageFlags as For;
         let usage = For::STORAGE_BUFFER
             | For::UNIFORM_BUFFER
+            | For::UNIFORM_TEXEL_BUFFER
             | For::INDEX_BUFFER
             | For::INDIRECT_BUFFER
             | For::TRANSFER_SRC
@@ -48,7 +54,7 @@ impl Buffer {
         unsafe {
             let info = vk::BufferCreateInfo::default().size(size).usage(usage);
             let raw = device.track(device.raw.create_buffer(&info, None).during("creating a buffer")?);
-            let mut buffer = Self { device: device.clone(), raw, memory: None, size };
+            let mut buffer = Self { device: device.clone(), raw, memory: None, size, texels: OnceLock::new() };
             let needs = device.raw.get_buffer_memory_requirements(raw);
             // Mapped memory is read as slices of vectors.
             let needs = needs.alignment(needs.alignment.max(16));
@@ -66,6 +72,20 @@ impl Buffer {
         BufferSlice { raw: self.raw, offset: 0, size: self.size }
     }
 
+    /// The caller keeps the size within the device's `maxTexelBufferElements`.
+    pub fn texels(&self) -> Result<TexelView> {
+        if let Some(view) = self.texels.get() {
+            return Ok(*view);
+        }
+        let info = vk::BufferViewCreateInfo::default()
+            .buffer(self.raw)
+            .format(vk::Format::R32G32B32A32_UINT)
+            .range(self.size & !15);
+        // SAFETY: every device has this format for texel buffers, and the range is whole texels within the buffer.
+        let view = unsafe { self.device.raw.create_buffer_view(&info, None) }.during("creating a buffer view")?;
+        Ok(*self.texels.get_or_init(|| self.device.track(TexelView(view))))
+    }
+
     /// The contents of a host-visible buffer. No unfinished submission may write the part that is read.
     pub fn bytes(&mut self) -> &mut [u8] {
         let mapped = self.memory.as_ref().and_then(|memory| memory.mapped).expect("the buffer is host-visible");
@@ -76,6 +96,7 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
+        self.texels.get().inspect(|view| self.device.retire(Retired::TexelView(view.0)));
         self.device.retire(Retired::Buffer(self.raw));
         self.memory.take().into_iter().for_each(|memory| self.device.retire(Retired::Memory(memory)));
     }

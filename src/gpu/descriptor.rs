@@ -23,11 +23,14 @@ use crate::{
 const BINDLESS_IMAGES: u32 = 1 << 15;
 /// More than the filters, wraps and anisotropies can combine to.
 const BINDLESS_SAMPLERS: u32 = 1024;
+/// These count against the limit of sampled images.
+const SCENE_TEXEL_BUFFERS: u32 = 5;
 pub(super) const PUSH_CONSTANT_BYTES: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum DescriptorKind {
     Storage,
+    Texels,
     Uniform,
     Image,
     StorageImage,
@@ -35,16 +38,17 @@ pub(crate) enum DescriptorKind {
 }
 
 impl DescriptorKind {
-    const ALL: [Self; 5] = [Self::Storage, Self::Uniform, Self::Image, Self::StorageImage, Self::Sampler];
+    const ALL: [Self; 6] = [Self::Storage, Self::Texels, Self::Uniform, Self::Image, Self::StorageImage, Self::Sampler];
     /// The bindings of `scene_data.glsl`, `shadewick.glsl` and `unity_variables.glsl`, in order.
     const SCENE: [Self; 8] = {
         use DescriptorKind::*;
-        [Storage, Storage, Storage, Storage, Uniform, Uniform, Storage, Storage]
+        [Texels, Texels, Texels, Texels, Uniform, Uniform, Texels, Storage]
     };
 
     fn raw(self) -> vk::DescriptorType {
         match self {
             Self::Storage => vk::DescriptorType::STORAGE_BUFFER,
+            Self::Texels => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
             Self::Uniform => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
             Self::Image => vk::DescriptorType::SAMPLED_IMAGE,
             Self::StorageImage => vk::DescriptorType::STORAGE_IMAGE,
@@ -56,6 +60,7 @@ impl DescriptorKind {
 #[derive(Clone, Copy)]
 pub(crate) enum Binding<'a> {
     Storage(BufferSlice),
+    Texels(super::TexelView),
     /// Its offset is added when the set is bound.
     Uniform(BufferSlice),
     Image(&'a Image),
@@ -148,7 +153,7 @@ impl Descriptors {
         }
         let limits = &device.abilities.limits;
         for (kind, most, noun) in [
-            (DescriptorKind::Image, limits.max_per_stage_descriptor_sampled_images, "textures"),
+            (DescriptorKind::Image, limits.max_per_stage_descriptor_sampled_images - SCENE_TEXEL_BUFFERS, "textures"),
             (DescriptorKind::Sampler, limits.max_per_stage_descriptor_samplers, "samplers"),
             (DescriptorKind::Storage, limits.max_per_stage_descriptor_storage_buffers, "buffers"),
         ] {
@@ -349,6 +354,7 @@ impl DescriptorPools {
             };
             infos.push(match binding {
                 Binding::Storage(slice) => buffer(DescriptorKind::Storage, slice),
+                Binding::Texels(_) => image(DescriptorKind::Texels, Default::default()),
                 Binding::Uniform(slice) => buffer(DescriptorKind::Uniform, slice),
                 Binding::Image(source) => image(DescriptorKind::Image, sampled(source)?),
                 Binding::StorageImage(target, mip) => {
@@ -359,10 +365,12 @@ impl DescriptorPools {
                 Binding::ComparisonSampler => sampler(None)?,
             });
         }
-        let writes = bindings.iter().zip(&infos).map(|(&(binding, _), (kind, buffer, image))| {
-            let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(kind.raw());
-            match kind {
-                DescriptorKind::Storage | DescriptorKind::Uniform => write.buffer_info(std::slice::from_ref(buffer)),
+        let writes = bindings.iter().zip(&infos).map(|((binding, source), (kind, buffer, image))| {
+            let write =
+                vk::WriteDescriptorSet::default().dst_set(set).dst_binding(*binding).descriptor_type(kind.raw());
+            match source {
+                Binding::Texels(view) => write.texel_buffer_view(std::slice::from_ref(&view.0)),
+                Binding::Storage(_) | Binding::Uniform(_) => write.buffer_info(std::slice::from_ref(buffer)),
                 _ => write.image_info(std::slice::from_ref(image)),
             }
         });

@@ -23,6 +23,7 @@ use crate::Result;
 /// What a dropped wrapper leaves for the device to destroy.
 pub(super) enum Retired {
     Buffer(vk::Buffer),
+    TexelView(vk::BufferView),
     Image(vk::Image),
     View(vk::ImageView),
     Memory(Memory),
@@ -211,6 +212,7 @@ impl Device {
             unsafe {
                 match object {
                     Retired::Buffer(buffer) => self.raw.destroy_buffer(buffer, None),
+                    Retired::TexelView(view) => self.raw.destroy_buffer_view(view, None),
                     Retired::Image(image) => self.raw.destroy_image(image, None),
                     Retired::View(view) => self.raw.destroy_image_view(view, None),
                     Retired::Memory(memory) => self.allocator.free(memory),

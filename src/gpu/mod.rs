@@ -20,7 +20,7 @@ mod rendering;
 #[cfg(feature = "window")]
 mod swapchain;
 
-pub(crate) use buffer::{Buffer, BufferSlice};
+pub(crate) use buffer::{Buffer, BufferSlice, TexelView};
 pub(crate) use commands::Commands;
 pub(crate) use descriptor::{Binding, BindlessImage, DescriptorKind, DescriptorSet};
 pub(crate) use device::Device;

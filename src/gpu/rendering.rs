@@ -120,12 +120,13 @@ impl Commands<'_> {
 
     /// Draws the commands at the start of `draws`: as many as the word `count` says, and at most `most`.
     ///
-    /// Without `count`, or on a device that cannot read it, all `most` are drawn, so the others must be empty.
-    pub fn draw_indirect(&mut self, draws: BufferSlice, most: u32, count: Option<BufferSlice>) {
+    /// A device that cannot read a count draws all `most`, so the others must be empty. Others always get one, since
+    /// Mesa 22's lavapipe applies the last count that it saw to later draws that have none.
+    pub fn draw_indirect(&mut self, draws: BufferSlice, most: u32, count: BufferSlice) {
         let raw = &self.device.raw;
         // SAFETY: valid-use rule; the count is used only where its feature is enabled.
         unsafe {
-            match count.filter(|_| self.device.abilities.has_draw_count) {
+            match self.device.abilities.has_draw_count.then_some(count) {
                 Some(count) => raw.cmd_draw_indexed_indirect_count(
                     self.raw,
                     draws.raw,

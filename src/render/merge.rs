@@ -8,7 +8,7 @@ use glam::{Mat4, U64Vec2, UVec3, Vec4};
 use super::pipelines::{Kernel, Pipelines};
 use crate::{
     Diagnostic, Result,
-    gpu::{Binding, Buffer, BufferSlice, Commands, DescriptorSet, Device, Location},
+    gpu::{Binding, Buffer, BufferSlice, Commands, DescriptorSet, Device, Location, TexelView},
     math::Frustum,
 };
 
@@ -81,22 +81,20 @@ pub(super) struct Merger {
 /// Where a round's results will be.
 pub(super) struct Merged {
     buffers: [BufferSlice; 7],
+    pub clusters: TexelView,
     capacity: U64Vec2,
     pub can_overflow: bool,
 }
 
 impl Merged {
-    pub fn clusters(&self) -> BufferSlice {
-        self.buffers[1]
-    }
-
     pub fn stream(&self) -> BufferSlice {
         self.buffers[3]
     }
 
-    /// The command of the draw that starts with this segment.
-    pub fn draw(&self, segment: usize) -> BufferSlice {
-        self.buffers[4].slice(segment as u64 * 2 * DRAW_BYTES, DRAW_BYTES)
+    /// The command of the draw that starts with this segment, and a word that holds 1: its number of instances.
+    pub fn draw(&self, segment: usize) -> (BufferSlice, BufferSlice) {
+        let draw = self.buffers[4].slice(segment as u64 * 2 * DRAW_BYTES, DRAW_BYTES);
+        (draw, draw.slice(4, 4))
     }
 
     /// A segment's overflow commands, and the word that says how many to draw.
@@ -154,14 +152,15 @@ impl Merger {
             ))
             .into());
         }
-        let mut slices = Vec::with_capacity(sizes.len());
+        let mut kept_buffers = Vec::with_capacity(sizes.len());
         for (buffer, size) in self.buffers.iter_mut().zip(sizes.map(|size| size.max(DRAW_BYTES))) {
             let kept = buffer.take().filter(|buffer| buffer.size() >= size);
             let kept =
                 kept.map_or_else(|| Buffer::new(&self.device, size + size.min(16 << 20) / 4, Location::Device), Ok)?;
-            slices.push(buffer.insert(kept).all().slice(0, size));
+            kept_buffers.push((&*buffer.insert(kept), size));
         }
-        Ok(Merged { buffers: std::array::from_fn(|index| slices[index]), capacity, can_overflow })
+        let buffers = std::array::from_fn(|index| kept_buffers[index].0.all().slice(0, kept_buffers[index].1));
+        Ok(Merged { buffers, clusters: kept_buffers[1].0.texels()?, capacity, can_overflow })
     }
 }
 

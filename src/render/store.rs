@@ -25,15 +25,21 @@ const BYTES_PER_TASK: usize = 256 << 10;
 pub(super) struct Arena {
     buffer: Buffer,
     contents: &'static str,
+    /// In bytes.
+    limit: u64,
 }
 
 impl Arena {
-    pub fn new(device: &Arc<Device>, contents: &'static str) -> Result<Self> {
-        Ok(Self { buffer: Buffer::new(device, 4096, Location::Device)?, contents })
+    pub fn new(device: &Arc<Device>, contents: &'static str, limit: u64) -> Result<Self> {
+        Ok(Self { buffer: Buffer::new(device, 4096, Location::Device)?, contents, limit })
     }
 
     pub fn all(&self) -> BufferSlice {
         self.buffer.all()
+    }
+
+    pub fn texels(&self) -> Result<Binding<'static>> {
+        self.buffer.texels().map(Binding::Texels)
     }
 
     /// Makes room for `size` bytes, keeping the contents.
@@ -41,7 +47,7 @@ impl Arena {
         if size <= self.buffer.size() {
             return Ok(());
         }
-        let limit = u64::from(commands.device.abilities.limits.max_storage_buffer_range) & !15;
+        let limit = self.limit;
         if size > limit {
             let (contents, needed, most) = (self.contents, size >> 20, limit >> 20);
             return Err(Diagnostic::unsupported(format!(
@@ -114,12 +120,16 @@ pub(super) struct Store {
 
 impl Store {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let limits = &device.abilities.limits;
+        // Byte offsets past 2 GiB overflow in some drivers.
+        let as_texels = (u64::from(limits.max_texel_buffer_elements) * 16).min(2047 << 20);
+        let as_storage = as_texels.min(u64::from(limits.max_storage_buffer_range) & !15);
         Ok(Self {
-            transforms: Arena::new(device, "transforms")?,
-            vertices: Arena::new(device, "vertices")?,
-            indices: Arena::new(device, "indices")?,
-            records: Arena::new(device, "object and material records")?,
-            lights: Arena::new(device, "lights")?,
+            transforms: Arena::new(device, "transforms", as_storage)?,
+            vertices: Arena::new(device, "vertices", as_texels)?,
+            indices: Arena::new(device, "indices", as_storage)?,
+            records: Arena::new(device, "object and material records", as_storage)?,
+            lights: Arena::new(device, "lights", as_texels)?,
         })
     }
 

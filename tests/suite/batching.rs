@@ -158,6 +158,7 @@ fn random_edited_scenes_look_the_same_with_batching_on_and_off() {
     let mut renderers = [pinned(true, None), pinned(false, None), pinned(true, Some(700))];
     for seed in 0..6 {
         let renderer = &mut renderers[seed as usize % 3];
+        println!("seed {seed}");
         let mut world = World::new(seed, &kinds, 60);
         let mut pictures = Vec::new();
         for _ in 0..4 {

@@ -3,6 +3,7 @@
 use shadewick::{
     glam::{Quat, UVec3, Vec3, Vec4, vec3},
     math::{Bounds, ColorSpace, Projection, Transform, euler},
+    render::FrameOptions,
     scene::*,
     shader::TextureKind,
 };
@@ -247,7 +248,9 @@ fn the_sky_is_behind_objects_and_in_their_reflections() {
     add(&mut scene, Primitive::Sphere, green, Transform { scale: Vec3::splat(4.0), ..Transform::at(direction * 20.0) });
     let bounds = Bounds { center: Vec3::ZERO, extents: Vec3::ONE };
     scene.reflection_probes.add(ReflectionProbe { bounds, resolution: 64, ..ReflectionProbe::default() });
-    assert_color(renderer.draw(&mut scene, SIZE, SIZE).at(20, 20), Vec3::Y * encode(0.5), 1.0);
+    let with_probe = renderer.picture(&mut scene, &FrameOptions::sized(SIZE, SIZE)).unwrap();
+    assert_color(with_probe.at(20, 20), Vec3::Y * encode(0.5), 1.0);
+    assert_eq!(with_probe.at(35, 4), picture.at(35, 4));
     scene.objects.transform_mut(object).unwrap().position.z = 1.5;
     assert_color(renderer.draw(&mut scene, SIZE, SIZE).at(20, 20), (0.5 + 0.4 * direction).map(encode), 1.0);
 }

@@ -195,13 +195,13 @@ impl Frame<'_, '_> {
         let merged = self.tools.merger.reserve(&work)?;
         let store = &self.mirror.store;
         let scene_set = self.commands.scene_set([
-            Binding::Storage(store.transforms.all()),
-            Binding::Storage(store.vertices.all()),
-            Binding::Storage(store.records.all()),
-            Binding::Storage(merged.clusters()),
+            store.transforms.texels()?,
+            store.vertices.texels()?,
+            store.records.texels()?,
+            Binding::Texels(merged.clusters),
             Binding::Uniform(uniforms.slice(0, size_of::<ViewUniforms>() as u64)),
             Binding::Uniform(uniforms.slice(0, size_of::<DrawUniforms>() as u64)),
-            Binding::Storage(store.lights.all()),
+            store.lights.texels()?,
             Binding::Storage(self.fault),
         ])?;
         let report = self.tally.rounds.len();
@@ -299,13 +299,14 @@ impl Frame<'_, '_> {
     ) {
         self.commands.push(pipeline, &constants(0));
         self.commands.bind_indices(round.merged.stream());
-        self.commands.draw_indirect(round.merged.draw(segments.start), 1, None);
+        let (draw, one) = round.merged.draw(segments.start);
+        self.commands.draw_indirect(draw, 1, one);
         if round.merged.can_overflow {
             self.commands.bind_indices(self.mirror.store.indices.all());
             for (index, segment) in segments.zip(&batch.segments) {
                 let (draws, count) = round.merged.overflow(index, round.work.segments[index].first_work);
                 self.commands.push(pipeline, &constants(segment.table));
-                self.commands.draw_indirect(draws, segment.count, Some(count));
+                self.commands.draw_indirect(draws, segment.count, count);
             }
         }
     }
