@@ -5,6 +5,6 @@
 void main() {
     uint work = gl_GlobalInvocationID.x, segment = segment_of(work);
     uvec4 total;
-    prefix_sum(work < work_count ? visible_size(item_of(work, segment), segments[segment].view) : uvec4(0), total);
+    prefix_sum(work < work_count ? visible_size(item_of(work, segment), segment) : uvec4(0), total);
     if (gl_LocalInvocationIndex == 0u) sums[gl_WorkGroupID.x] = total;
 }

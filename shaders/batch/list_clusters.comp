@@ -10,7 +10,7 @@ void main() {
     uvec4 size = uvec4(0), base = sums[gl_WorkGroupID.x], total;
     if (work < work_count) {
         item = item_of(work, segment);
-        size = visible_size(item, segments[segment].view);
+        size = visible_size(item, segment);
     }
     uvec4 earlier = prefix_sum(size, total);
     if (work == segments[segment].first_work) before[segment] = base + earlier;

@@ -14,7 +14,7 @@ void main() {
     // Step 9 is for devices that draw every overflow command, because they cannot read how many there are.
     if (index < work_count && (step == 9u || step == 8u && cut_work != ~0u)) {
         uint segment = segment_of(index), item = item_of(index, segment);
-        uint is_drawn = index >= cut_work ? visible_size(item, segments[segment].view).x : 0u;
+        uint is_drawn = index >= cut_work ? visible_size(item, segment).x : 0u;
         uvec4 range = sw_record(sw_record(item).y + 2u);
         overflow[index] = Draw(range.y, is_drawn, range.x, 0u, item);
         if (is_drawn != 0u) atomicAdd(overflow_draws, 1u);

@@ -12,9 +12,12 @@ layout(local_size_x = GROUP) in;
 #define KEEP_CCW 2u     // the windings that survive; with neither bit, triangles are not tested at all
 #define KEEP_CW 4u
 #define TEST_SAMPLES 8u // drop triangles that cover no pixel centre
+#define OCCLUDES 16u    // its triangles hide what is behind them
+#define OCCLUDABLE 32u  // drop triangles that are hidden
+#define CASTS 64u       // drop objects whose shadow no pixel samples
 
 struct Segment { uint first_work, first_item, table, view, flags, draw_end; };
-struct View { vec4 planes[6]; mat4 world_to_clip; vec4 half_size; };
+struct View { vec4 planes[6]; mat4 world_to_clip; vec4 half_size; float shadow_margin; uint first_tile_row; };
 struct Draw { uint count, instances, first_index, vertex_offset, instance; };
 
 layout(push_constant) uniform Round { uint work_count, segment_count, cluster_capacity, index_capacity, step; };
@@ -40,6 +43,10 @@ layout(set = 2, binding = 10, std430) buffer State {
     uvec4 before[];
 };
 
+// For a camera, a depth for each pixel that an opaque surface surely reaches. For cascades, 32 rows of 32 bits each: the
+// tiles that some pixel samples.
+layout(set = 2, binding = 11, std430) buffer Coverage { uint coverage[]; };
+
 uint work_groups() { return (work_count + GROUP - 1u) / GROUP; }
 uint cluster_count() { return min(before[segment_count].y, cluster_capacity); }
 
@@ -57,8 +64,19 @@ uint item_of(uint work, uint segment) {
     return (segments[segment].flags & LISTED) != 0u ? listed[at] : at;
 }
 
+bool shadows_a_pixel(vec3 center, vec3 extents, uint view) {
+    mat4 m = views[view].world_to_clip;
+    vec2 middle = (m * vec4(center, 1)).xy * vec2(1, -1);
+    vec2 reach = mat3x2(abs(m[0].xy), abs(m[1].xy), abs(m[2].xy)) * extents + views[view].shadow_margin;
+    ivec4 tiles = ivec4(clamp(vec4(middle - reach, middle + reach) * 16.0 + 16.0, 0.0, 31.0));
+    uint columns = 0u;
+    for (int row = tiles.y; row <= tiles.w; row++) columns |= coverage[views[view].first_tile_row + row];
+    return (columns >> tiles.x << (31 - tiles.z + tiles.x)) != 0u;
+}
+
 // (1, clusters, triangles, vertices) of an item that the view sees, or zeros. `Frustum::touches` is its twin.
-uvec4 visible_size(uint item, uint view) {
+uvec4 visible_size(uint item, uint segment) {
+    uint view = segments[segment].view;
     uvec4 record = sw_record(item);
     vec4 local = vec4(uintBitsToFloat(sw_record(record.y).xyz), 1);
     vec3 reach = uintBitsToFloat(sw_record(record.y + 1u).xyz), center, extents;
@@ -72,6 +90,7 @@ uvec4 visible_size(uint item, uint view) {
         vec4 plane = views[view].planes[i];
         seen = seen && dot(plane, vec4(center, 1)) + dot(abs(plane.xyz), extents) >= 0.0;
     }
+    if (seen && (segments[segment].flags & CASTS) != 0u) seen = shadows_a_pixel(center, extents, view);
     uvec4 range = sw_record(record.y + 2u);
     return seen ? uvec4(1, (range.y / 3u + CLUSTER_TRIANGLES - 1u) / CLUSTER_TRIANGLES, range.y / 3u, range.z) : uvec4(0);
 }

@@ -1,13 +1,18 @@
 #version 460
 // Resolves a directional light's cascades into _ShadowMapTexture: one value for each pixel of the depth texture.
+// Before the cascades are drawn, MARK notes which of their tiles that will sample.
+// Variants: RESOLVE MARK
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(set = 2, binding = 0, std430) readonly buffer Cascades {
     mat4 clip_to_world, world_to_shadow[4];
     vec4 spheres[4]; // centre and squared radius
 };
 layout(set = 2, binding = 1) uniform texture2D depth;
-layout(set = 2, binding = 2) uniform texture2DArray maps;
-layout(set = 2, binding = 3) uniform sampler plain;
+layout(set = 2, binding = 2) uniform sampler plain;
+#ifdef MARK
+layout(set = 2, binding = 3, std430) buffer Tiles { uint tile_rows[4 * 32]; };
+#else
+layout(set = 2, binding = 3) uniform texture2DArray maps;
 layout(set = 2, binding = 4) uniform samplerShadow comparing;
 layout(set = 2, binding = 5, rgba8) writeonly uniform image2DArray shadows;
 layout(push_constant) uniform Light { float darkest, is_soft, map_size; };
@@ -37,9 +42,10 @@ float soft(vec3 point, int cascade) {
     }
     return lit;
 }
+#endif
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(shadows).xy;
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = textureSize(sampler2D(depth, plain), 0);
     if (any(greaterThanEqual(pixel, size))) return;
     float z = texelFetch(sampler2D(depth, plain), pixel, 0).r, lit = 1.0;
     vec4 world = clip_to_world * vec4(((vec2(pixel) + 0.5) / vec2(size) * 2.0 - 1.0) * vec2(1, -1), z, 1);
@@ -51,7 +57,15 @@ void main() {
     }
     if (z > 0.0 && cascade >= 0) {
         vec3 point = (world_to_shadow[cascade] * world).xyz;
+#ifdef MARK
+        ivec2 tile = ivec2(clamp(point.xy * 32.0, 0.0, 31.0));
+        // Most pixels find their bit set, and reading is far cheaper than an atomic.
+        if ((tile_rows[32 * cascade + tile.y] >> tile.x & 1u) == 0u) atomicOr(tile_rows[32 * cascade + tile.y], 1u << tile.x);
+#else
         lit = is_soft > 0.0 ? soft(point, cascade) : compare(point.xy, cascade, point.z);
+#endif
     }
+#ifdef RESOLVE
     imageStore(shadows, ivec3(pixel, 0), vec4(mix(darkest, 1.0, lit)));
+#endif
 }

@@ -42,6 +42,8 @@ bitflags::bitflags! {
         const FOG_EXP = 1 << 12;
         const FOG_EXP2 = 1 << 13;
         const UNITY_HDR_ON = 1 << 14;
+        /// Ours: it compiles the shadow bias out of a caster that draws the depth texture.
+        const SHADEWICK_NO_SHADOW_BIAS = 1 << 15;
     }
 }
 
@@ -200,6 +202,13 @@ impl Family {
     pub fn variant(&self, pass: PassRef, keywords: Keywords) -> (&Variant, u32) {
         let variant = &self.variants[&(pass, keywords)];
         (variant, self.tables[variant.table].address)
+    }
+
+    /// Whether a caster puts its vertices in the standard place but for the shadow bias. The depth texture's variant,
+    /// which differs in that alone, shows it.
+    pub fn casts_in_place(&self, pass: PassRef) -> bool {
+        let unbiased = self.variants.get(&(pass, Keywords::SHADOWS_DEPTH | Keywords::SHADEWICK_NO_SHADOW_BIAS));
+        unbiased.is_some_and(|variant| variant.compiled.program.traits.standard_position)
     }
 
     fn request(&self, draw: &DrawPass, engine: Keywords, scene: &Scene) -> ProgramRequest {

@@ -20,6 +20,42 @@ pub(crate) struct Compiled {
     /// The shader that first needed it, for messages.
     pub shader: Arc<str>,
     pub path: Option<std::path::PathBuf>,
+    pub fragments: Fragments,
+}
+
+/// How a program's fragments may differ from its triangles.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fragments {
+    pub may_discard: bool,
+    pub writes_depth: bool,
+}
+
+impl Fragments {
+    /// Read from the SPIR-V, so that it holds for GLSL materials too.
+    fn of(program: &Program) -> Self {
+        const HEADER_WORDS: usize = 5;
+        const DISCARDS: [u32; 3] = [252, 4416, 5380]; // OpKill, OpTerminateInvocation, OpDemoteToHelperInvocation
+        const CAPABILITY: u32 = 17;
+        const CLIP_AND_CULL_DISTANCE: [u32; 2] = [32, 33];
+        const DECORATE: u32 = 71;
+        const BUILT_IN: u32 = 11;
+        const SAMPLE_MASK: u32 = 20;
+        const FRAG_DEPTH: u32 = 22;
+        let mut found = Self::default();
+        for (_, words) in &program.stages {
+            let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
+            while let Some(instruction) = rest.first().and_then(|first| rest.split_off(..(first >> 16).max(1) as usize))
+            {
+                match (instruction[0] & 0xFFFF, &instruction[1..]) {
+                    (DECORATE, [_, BUILT_IN, FRAG_DEPTH]) => found.writes_depth = true,
+                    (DECORATE, [_, BUILT_IN, SAMPLE_MASK]) => found.may_discard = true,
+                    (CAPABILITY, [capability]) => found.may_discard |= CLIP_AND_CULL_DISTANCE.contains(capability),
+                    (opcode, _) => found.may_discard |= DISCARDS.contains(&opcode),
+                }
+            }
+        }
+        found
+    }
 }
 
 impl Compiled {
@@ -52,6 +88,7 @@ impl Programs {
             static LAST_ID: AtomicU32 = AtomicU32::new(0);
             Arc::new(Compiled {
                 id: LAST_ID.fetch_add(1, Ordering::Relaxed) + 1,
+                fragments: Fragments::of(&program),
                 program,
                 shader: shader.name.as_str().into(),
                 path: shader.path.clone(),

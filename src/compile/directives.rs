@@ -28,7 +28,7 @@ const SHORTCUTS: &[(&str, &[&str])] = &[
     ("fwdadd_fullshadows", &[LIGHT_KINDS, ADDED_SHADOWS, "_ SHADOWS_SOFT"]),
     ("fwdadd", &[LIGHT_KINDS]),
     ("lightpass", &[LIGHT_KINDS, ADDED_SHADOWS, "_ SHADOWS_SOFT"]),
-    ("shadowcaster", &["SHADOWS_DEPTH SHADOWS_CUBE"]),
+    ("shadowcaster", &["SHADOWS_DEPTH SHADOWS_CUBE", "_ SHADEWICK_NO_SHADOW_BIAS"]),
     ("shadowcollector", &[]),
     ("prepassfinal", &["_ LIGHTPROBE_SH", "_ UNITY_HDR_ON"]),
     ("fog", &["_ FOG_LINEAR FOG_EXP FOG_EXP2"]),

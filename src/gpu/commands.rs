@@ -38,7 +38,11 @@ impl<'a> Commands<'a> {
 
     pub(super) fn end(mut self) -> Option<vk::Semaphore> {
         self.end_rendering();
-        self.barrier_to(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
+        self.barrier_between(
+            vk::PipelineStageFlags2::ALL_COMMANDS,
+            vk::PipelineStageFlags2::HOST,
+            vk::AccessFlags2::HOST_READ,
+        );
         self.presented
     }
 
@@ -65,15 +69,28 @@ impl<'a> Commands<'a> {
 
     /// Makes everything so far finish, and its writes visible, before anything later starts.
     pub fn barrier(&mut self) {
-        self.barrier_to(
+        self.barrier_between(
+            vk::PipelineStageFlags2::ALL_COMMANDS,
             vk::PipelineStageFlags2::ALL_COMMANDS,
             vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE,
         );
     }
 
-    fn barrier_to(&mut self, stages: vk::PipelineStageFlags2, access: vk::AccessFlags2) {
+    /// A lighter [`Self::barrier`], between one dispatch and the next.
+    pub fn compute_barrier(&mut self) {
+        use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+        let access = Access::SHADER_READ | Access::SHADER_WRITE | Access::INDIRECT_COMMAND_READ;
+        self.barrier_between(Stage::COMPUTE_SHADER, Stage::COMPUTE_SHADER | Stage::DRAW_INDIRECT, access);
+    }
+
+    fn barrier_between(
+        &mut self,
+        earlier: vk::PipelineStageFlags2,
+        stages: vk::PipelineStageFlags2,
+        access: vk::AccessFlags2,
+    ) {
         let barriers = [vk::MemoryBarrier2::default()
-            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .src_stage_mask(earlier)
             .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
             .dst_stage_mask(stages)
             .dst_access_mask(access)];

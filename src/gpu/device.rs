@@ -46,6 +46,7 @@ pub(crate) struct Abilities {
 pub(crate) struct Device {
     pub abilities: Abilities,
     pub(super) raw: ash::Device,
+    #[cfg(feature = "window")]
     pub(super) physical: vk::PhysicalDevice,
     pub(super) queue_family: u32,
     pub(super) allocator: ManuallyDrop<Allocator>,
@@ -149,6 +150,7 @@ impl Device {
             let device = Self {
                 abilities,
                 raw,
+                #[cfg(feature = "window")]
                 physical,
                 queue_family,
                 allocator: ManuallyDrop::new(allocator),

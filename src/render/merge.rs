@@ -24,6 +24,12 @@ pub(super) const LISTED: u32 = 1;
 pub(super) const KEEP_CCW: u32 = 2;
 pub(super) const KEEP_CW: u32 = 4;
 pub(super) const TEST_SAMPLES: u32 = 8;
+pub(super) const OCCLUDES: u32 = 16;
+pub(super) const OCCLUDABLE: u32 = 32;
+pub(super) const CASTS: u32 = 64;
+
+/// The place of `coverage` among a round's buffers.
+const COVERAGE: usize = 7;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -44,6 +50,10 @@ pub(super) struct MergeView {
     pub world_to_clip: Mat4,
     /// Half the viewport, the size of a subpixel, and pixels for each unit of view space at a depth of 1.
     pub half_size: Vec4,
+    /// For a cascade: how far in clip space bias and filtering can carry a shadow, and its rows in `coverage`.
+    pub shadow_margin: f32,
+    pub first_tile_row: u32,
+    pub padding: [u32; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -66,21 +76,27 @@ pub(super) struct Work {
     pub item_count: u64,
     /// Clusters and triangles, if everything were visible.
     pub size: U64Vec2,
+    /// The size of the one view that culls hidden triangles, or 0.
+    pub occluded_pixels: u64,
+    /// In place of that, the tiles of its cascades that pixels sample.
+    pub shadow_tiles: Option<BufferSlice>,
 }
 
 /// Buffers that every round uses in turn.
 pub(super) struct Merger {
     device: Arc<Device>,
     /// In the order of their bindings, from `Sums` on.
-    buffers: [Option<Buffer>; 7],
+    buffers: [Option<Buffer>; 8],
     room: U64Vec2,
     most_room: U64Vec2,
     pub spare_pages: Vec<Buffer>,
+    /// For [`Work::shadow_tiles`].
+    pub shadow_tiles: Buffer,
 }
 
 /// Where a round's results will be.
 pub(super) struct Merged {
-    buffers: [BufferSlice; 7],
+    buffers: [BufferSlice; 8],
     pub clusters: TexelView,
     capacity: U64Vec2,
     pub can_overflow: bool,
@@ -110,19 +126,20 @@ impl Merged {
 }
 
 impl Merger {
-    pub fn new(device: &Arc<Device>, most_triangles: Option<u32>) -> Self {
+    pub fn new(device: &Arc<Device>, most_triangles: Option<u32>) -> Result<Self> {
         // An index must not pass the device's largest.
         let addressable = (u64::from(device.abilities.limits.max_draw_indexed_index_value) + 1) >> 8;
         let addressable = if device.abilities.features.full_draw_index_uint32 != 0 { addressable } else { 1 << 16 };
         let asked = most_triangles.map_or(u64::MAX, |most| u64::from(most).max(1));
         let most_room = MOST_ROOM.min(U64Vec2::new(addressable.min(asked.div_ceil(4)), asked));
-        Self {
+        Ok(Self {
+            shadow_tiles: Buffer::new(device, 4 * 32 * 4, Location::Device)?,
             device: device.clone(),
             buffers: Default::default(),
             room: FIRST_ROOM.min(most_room),
             most_room,
             spare_pages: Vec::new(),
-        }
+        })
     }
 
     /// Makes room for what a finished round needed.
@@ -143,6 +160,7 @@ impl Merger {
             segments * 2 * DRAW_BYTES,
             if can_overflow { work.item_count * DRAW_BYTES } else { 0 },
             size_of::<RoundState>() as u64 + (segments + 1) * 16,
+            work.occluded_pixels * 4,
         ];
         let limit = u64::from(self.device.abilities.limits.max_storage_buffer_range);
         if work.item_count > MAX_GROUPS * GROUP || sizes.iter().any(|&size| size > limit) {
@@ -159,7 +177,8 @@ impl Merger {
                 kept.map_or_else(|| Buffer::new(&self.device, size + size.min(16 << 20) / 4, Location::Device), Ok)?;
             kept_buffers.push((&*buffer.insert(kept), size));
         }
-        let buffers = std::array::from_fn(|index| kept_buffers[index].0.all().slice(0, kept_buffers[index].1));
+        let mut buffers = std::array::from_fn(|index| kept_buffers[index].0.all().slice(0, kept_buffers[index].1));
+        buffers[COVERAGE] = work.shadow_tiles.unwrap_or(buffers[COVERAGE]);
         Ok(Merged { buffers, clusters: kept_buffers[1].0.texels()?, capacity, can_overflow })
     }
 }
@@ -172,9 +191,21 @@ pub(super) fn run(
     scene: DescriptorSet,
     mesh_indices: BufferSlice,
 ) -> Result<()> {
-    let files = ["cull_objects", "scan_sums", "list_clusters", "cull_triangles", "write_indices", "write_draws"];
-    let [cull_objects, scan_sums, list_clusters, cull_triangles, write_indices, write_draws] =
-        pipelines.kernels(files.map(Kernel::Merge))?;
+    let [cull_objects, scan_sums, list_clusters, cull_triangles, write_indices, write_draws] = pipelines.kernels([
+        Kernel::Merge("cull_objects", ""),
+        Kernel::Merge("scan_sums", ""),
+        Kernel::Merge("list_clusters", ""),
+        Kernel::Merge("test_triangles", "CULL"),
+        Kernel::Merge("write_indices", ""),
+        Kernel::Merge("write_draws", ""),
+    ])?;
+    let occlude =
+        (work.occluded_pixels > 0).then(|| pipelines.kernel(Kernel::Merge("test_triangles", "OCCLUDE"))).transpose()?;
+    commands.barrier();
+    if occlude.is_some() {
+        commands.fill(merged.buffers[COVERAGE], 0);
+        commands.barrier();
+    }
     let inputs = [
         commands.stage_copy(&work.segments)?,
         commands.stage_copy(&work.views)?,
@@ -193,17 +224,14 @@ pub(super) fn run(
         (true, false) => (9, &write_draws, Some(items)),
     };
     // Each step with its lanes; `None` is one for each visible cluster.
-    let steps = [
-        (1, &cull_objects, Some(items)),
-        (2, &scan_sums, Some(1)),
-        (3, &list_clusters, Some(items)),
-        (4, &cull_triangles, None),
-        (5, &scan_sums, Some(1)),
-        (6, &write_indices, None),
-        last,
-    ];
-    for (step, pipeline, lanes) in steps {
-        commands.barrier();
+    let listing = [(1, &cull_objects, Some(items)), (2, &scan_sums, Some(1)), (3, &list_clusters, Some(items))];
+    let writing = [(4, &cull_triangles, None), (5, &scan_sums, Some(1)), (6, &write_indices, None), last];
+    for (step, pipeline, lanes) in
+        listing.into_iter().chain(occlude.as_ref().map(|occlude| (4, occlude, None))).chain(writing)
+    {
+        if step > 1 {
+            commands.compute_barrier();
+        }
         commands.bind_pipeline(pipeline);
         commands.push(
             pipeline,

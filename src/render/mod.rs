@@ -94,7 +94,7 @@ impl Renderer {
             tools: Tools {
                 pipelines: pipelines::Pipelines::new(device),
                 targets: targets::Targets::default(),
-                merger: merge::Merger::new(device, options.tuning.stream_triangles),
+                merger: merge::Merger::new(device, options.tuning.stream_triangles)?,
                 engine_textures: None,
             },
             mirror: None,

@@ -26,6 +26,8 @@ impl Default for RendererOptions {
 pub struct Tuning {
     /// Drops triangles that face away or cover no pixel while the merged index stream is written.
     pub cull_triangles: Option<bool>,
+    /// Also rasterises small opaque triangles in a compute shader, and drops the triangles behind them.
+    pub cull_hidden_triangles: Option<bool>,
     /// Clears colour targets with a compute shader.
     pub clear_color_in_compute: Option<bool>,
     /// Clears depth targets by copying zeros into them.

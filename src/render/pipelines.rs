@@ -16,11 +16,12 @@ use crate::{
 /// The engine's compute shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
-    /// One of the steps in `shaders/batch` that share `merge.glsl`.
-    Merge(&'static str),
+    /// One of the steps in `shaders/batch` that share `merge.glsl`: its file and variant.
+    Merge(&'static str, &'static str),
     Scatter,
     ClearBytes,
     ClearHalves,
+    MarkShadowTiles,
     CollectShadows,
     Convolve,
     Harmonics,
@@ -30,11 +31,14 @@ impl Kernel {
     fn build(self, device: &Arc<Device>) -> Result<Arc<Pipeline>> {
         use DescriptorKind::*;
         let (file, variant, bindings): (_, _, &[_]) = match self {
-            Self::Merge(file) => (file, "", &[Storage; 11]),
+            Self::Merge(file, variant) => (file, variant, &[Storage; 12]),
             Self::Scatter => ("scatter", "", &[Storage; 3]),
             Self::ClearBytes => ("clear", "BYTES", &[StorageImage]),
             Self::ClearHalves => ("clear", "HALVES", &[StorageImage]),
-            Self::CollectShadows => ("collect_shadows", "", &[Storage, Image, Image, Sampler, Sampler, StorageImage]),
+            Self::MarkShadowTiles => ("collect_shadows", "MARK", &[Storage, Image, Sampler, Storage]),
+            Self::CollectShadows => {
+                ("collect_shadows", "RESOLVE", &[Storage, Image, Sampler, Image, Sampler, StorageImage])
+            }
             Self::Convolve => ("convolve", "", &[Image, Sampler, StorageImage]),
             Self::Harmonics => ("harmonics", "", &[Image, Sampler, Storage]),
         };

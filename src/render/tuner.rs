@@ -2,9 +2,9 @@
 
 use super::Tuning;
 
-const SWITCHES: usize = 3;
+const SWITCHES: usize = 4;
 /// Frames in a trial of one switch, half of them each way.
-const TRIAL_FRAMES: u64 = 8;
+const TRIAL_FRAMES: u64 = 6;
 /// The first frames pay for uploads and pipelines. A program that draws only a few never starts a trial.
 const QUIET_FRAMES: u64 = 3;
 const FRAMES_BETWEEN_TRIALS: u64 = 2000;
@@ -27,7 +27,11 @@ impl Trial {
     }
 
     pub fn culls_triangles(&self) -> bool {
-        self.ways[2]
+        self.ways[2] || self.ways[3]
+    }
+
+    pub fn culls_hidden_triangles(&self) -> bool {
+        self.ways[3]
     }
 }
 
@@ -41,7 +45,8 @@ pub(super) struct Tuner {
 
 impl Tuner {
     pub fn new(tuning: Tuning) -> Self {
-        let pinned = [tuning.clear_color_in_compute, tuning.clear_depth_by_copy, tuning.cull_triangles];
+        let hidden = if tuning.cull_triangles == Some(false) { Some(false) } else { tuning.cull_hidden_triangles };
+        let pinned = [tuning.clear_color_in_compute, tuning.clear_depth_by_copy, tuning.cull_triangles, hidden];
         Self { pinned, best: pinned.map(Option::unwrap_or_default), samples: Default::default(), frame: 0 }
     }
 
@@ -71,8 +76,14 @@ impl Tuner {
 
 impl From<Trial> for Tuning {
     fn from(trial: Trial) -> Self {
-        let [clear_color_in_compute, clear_depth_by_copy, cull_triangles] = trial.ways.map(Some);
-        Self { cull_triangles, clear_color_in_compute, clear_depth_by_copy, stream_triangles: None }
+        let [clear_color_in_compute, clear_depth_by_copy, cull_triangles, cull_hidden_triangles] = trial.ways.map(Some);
+        Self {
+            cull_triangles,
+            cull_hidden_triangles,
+            clear_color_in_compute,
+            clear_depth_by_copy,
+            stream_triangles: None,
+        }
     }
 }
 
@@ -91,6 +102,6 @@ mod tests {
                 5.0 - f32::from(trial.clears_color_in_compute()) + f32::from(trial.clears_depth_by_copy()),
             );
         }
-        assert_eq!(tuner.next().ways, [true, false, false]);
+        assert_eq!(tuner.next().ways, [true, false, false, false]);
     }
 }

@@ -147,8 +147,13 @@ impl World {
 
 fn pinned(ways: bool, stream_triangles: Option<u32>) -> Checked {
     let ways = Some(ways);
-    let tuning =
-        Tuning { cull_triangles: ways, clear_color_in_compute: ways, clear_depth_by_copy: ways, stream_triangles };
+    let tuning = Tuning {
+        cull_triangles: ways,
+        cull_hidden_triangles: ways,
+        clear_color_in_compute: ways,
+        clear_depth_by_copy: ways,
+        stream_triangles,
+    };
     Checked::with(RendererOptions { tuning, ..RendererOptions::default() })
 }
 

@@ -1,21 +1,21 @@
 //! Every integration test, in one binary so that it links once.
 
+mod batching;
 #[cfg(feature = "import")]
 mod cg;
+mod cg;
 mod check_command;
+mod check_command;
+mod conformance;
 #[cfg(feature = "cli")]
 mod drawing_commands;
 mod fixed_function;
-mod import;
-mod shader_loading;
-mod batching;
-mod cg;
-mod check_command;
-mod conformance;
 mod fixed_function;
 mod frame;
 mod import;
+mod import;
 mod lights;
+mod shader_loading;
 mod shader_loading;
 mod stock;
 mod support;

@@ -94,7 +94,9 @@ impl Batcher {
                     }
                 }
             }
-            Purpose::Depth if is_seen && is_opaque => draws.extend(caster(Keywords::SHADOWS_DEPTH, 0)),
+            Purpose::Depth if is_seen && is_opaque => {
+                draws.extend(caster(Keywords::SHADOWS_DEPTH | Keywords::SHADEWICK_NO_SHADOW_BIAS, 0))
+            }
             Purpose::DepthNormals if is_seen && is_opaque => {
                 let render_type = shader.tag("rendertype").unwrap_or_default().to_lowercase();
                 let is_cutout = ["cutout", "leaf", "grass", "billboard"].iter().any(|word| render_type.contains(word));
@@ -152,6 +154,7 @@ impl Batcher {
             light: draw.light,
             light_rank: if is_per_object { draw.light_rank } else { 0 },
             probe: key.and_then(|key| key.probe).filter(|_| variant.compiled.reads_texture("unity_SpecCube0")),
+            stays_in_bounds: matches!(purpose, Purpose::Shadow(_)) && family.casts_in_place(draw.pass),
             shader: family.name.clone(),
             pass: if let PassRef::Own(index) = draw.pass { index } else { 0 },
         };

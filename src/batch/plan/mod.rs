@@ -97,6 +97,8 @@ pub(crate) struct Setup {
     pub light: LightIndex,
     pub light_rank: u32,
     pub probe: Option<Id<ReflectionProbe>>,
+    /// For a caster: nothing but the shadow bias moves its vertices.
+    pub stays_in_bounds: bool,
     /// For people. Equal programs merge whatever they are called.
     pub shader: Arc<str>,
     pub pass: usize,
@@ -104,8 +106,18 @@ pub(crate) struct Setup {
 
 impl Setup {
     fn identity(&self) -> impl Eq + std::hash::Hash + use<> {
-        let Self { state, is_mirrored, switches, light, light_rank, probe, .. } = *self;
-        (self.compiled.id, self.resources.clone(), state, is_mirrored, switches, light, light_rank, probe)
+        let Self { state, is_mirrored, switches, light, light_rank, probe, stays_in_bounds, .. } = *self;
+        (
+            self.compiled.id,
+            self.resources.clone(),
+            state,
+            is_mirrored,
+            switches,
+            light,
+            light_rank,
+            probe,
+            stays_in_bounds,
+        )
     }
 
     fn difference(&self, before: &Self) -> BreakReason {

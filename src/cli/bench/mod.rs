@@ -14,8 +14,8 @@ use glam::UVec2;
 
 use super::{outcome::Outcome, print};
 use crate::{
-    Error, Result, files,
-    render::{FrameOptions, Renderer, RendererOptions, Tuning},
+    Error, Result,
+    render::{Renderer, Tuning},
 };
 
 /// Enough for the renderer to have timed its alternatives.

@@ -1,16 +1,17 @@
 //! Records the draws of plans. Several views are prepared as one round, so that they share the compute steps.
 
 mod bindings;
+mod work;
 
 use std::{ops::Range, sync::Arc};
 
 pub(super) use bindings::Inputs;
-use glam::{UVec2, vec4};
+use glam::UVec2;
 
 use super::{
     BatchStats, DebugView,
     frame::Frame,
-    merge::{self, KEEP_CCW, KEEP_CW, LISTED, MergeSegment, MergeView, Merged, TEST_SAMPLES, Work},
+    merge::{self, Merged, Work},
     pipelines::PipelineRequest,
     stats::{MergedBatch, RoundReport},
     targets::Canvas,
@@ -18,14 +19,11 @@ use super::{
 };
 use crate::{
     Result,
-    batch::{Batch, Part, Plan, Setup, Step},
-    gpu::{Binding, DescriptorSet, Pipeline, RasterInfo, TargetFormats, Viewport},
+    batch::{Batch, Part, Plan, Step},
+    gpu::{Binding, BufferSlice, DescriptorSet, Pipeline, RasterInfo, TargetFormats, Viewport},
     math::Frustum,
-    shader::Cull,
 };
 
-/// One object alone is drawn directly, unless it has enough triangles to be worth culling.
-const TRIANGLES_WORTH_CULLING: u64 = 1 << 16;
 /// Room for either block, at an alignment that suits every device.
 const UNIFORM_STRIDE: usize = 1024;
 
@@ -41,6 +39,17 @@ pub(super) struct Job<'a> {
     pub role: Role,
     /// Its P is not flipped, so it winds the other way.
     pub is_upright: bool,
+    pub cascade: Option<Cascade>,
+}
+
+/// What lets a cascade leave out the casters whose shadow nobody sees.
+#[derive(Clone, Copy)]
+pub(super) struct Cascade {
+    /// The tiles that pixels sample, for all of the light's cascades.
+    pub tiles: BufferSlice,
+    pub index: u32,
+    /// How far in clip space bias and filtering can carry a shadow.
+    pub margin: f32,
 }
 
 /// How a job counts in the statistics and the learning views.
@@ -56,7 +65,17 @@ impl<'a> Job<'a> {
     pub fn new(stage: &'static str, plan: &'a Plan, uniforms: ViewUniforms, canvas: &Canvas, role: Role) -> Self {
         let size = canvas.color.as_ref().or(canvas.depth.as_ref()).map_or(UVec2::ONE, |image| image.size());
         let (frustum, viewport) = (Frustum::new(uniforms.vp), Viewport::covering(size));
-        Self { stage, plan, uniforms, frustum, viewport, formats: canvas.formats(), role, is_upright: false }
+        Self {
+            stage,
+            plan,
+            uniforms,
+            frustum,
+            viewport,
+            formats: canvas.formats(),
+            role,
+            is_upright: false,
+            cascade: None,
+        }
     }
 }
 
@@ -81,69 +100,6 @@ pub(super) struct Round<'a> {
 impl Frame<'_, '_> {
     fn view_of(&self, job: &Job) -> DebugView {
         if job.role == Role::MainCamera { self.options.view } else { DebugView::Shaded }
-    }
-
-    /// Which triangles of a setup's objects the compute steps may drop.
-    fn triangle_tests(&self, job: &Job, setup: &Setup) -> u32 {
-        if !self.tally.trial.culls_triangles()
-            || !setup.compiled.program.traits.standard_position
-            || self.view_of(job) == DebugView::Wireframe
-        {
-            return 0;
-        }
-        let (front, back) = if setup.is_mirrored == job.is_upright { (KEEP_CCW, KEEP_CW) } else { (KEEP_CW, KEEP_CCW) };
-        let windings = match setup.state.cull {
-            Cull::Off => front | back,
-            Cull::Front => back,
-            Cull::Back => front,
-        };
-        if job.formats.samples == 1 { windings | TEST_SAMPLES } else { windings }
-    }
-
-    /// Adds a job's batches to the round's work, where merging them pays.
-    fn add_work(&self, job: &Job, work: &mut Work) -> Vec<Option<Range<usize>>> {
-        let (view, first_listed) = (work.views.len() as u32, work.listed.len() as u32);
-        let half = job.viewport.size.as_vec2() * 0.5;
-        let subpixel = 0.5f32.powi(self.commands.device.abilities.limits.sub_pixel_precision_bits as i32);
-        let scale = (half * glam::vec2(job.uniforms.p.x_axis.x, job.uniforms.p.y_axis.y)).abs().max_element();
-        work.views.push(MergeView {
-            frustum: job.frustum,
-            world_to_clip: job.uniforms.vp,
-            half_size: vec4(half.x, half.y, subpixel, scale),
-        });
-        let merge = |batch: &Batch| {
-            let setup = &job.plan.setups[batch.setup];
-            let tests = self.triangle_tests(job, setup);
-            let is_alone = matches!(batch.segments[..], [only] if only.count == 1 && (tests == 0 || only.size.y < TRIANGLES_WORTH_CULLING));
-            if !self.options.batching || is_alone || setup.compiled.program.traits.reads_primitive_id {
-                return None;
-            }
-            let range = work.segments.len()..work.segments.len() + batch.segments.len();
-            for segment in &batch.segments {
-                let (first_item, flags) = if segment.is_listed {
-                    (first_listed + segment.first, tests | LISTED)
-                } else {
-                    (segment.first, tests)
-                };
-                let first_work = work.item_count as u32;
-                work.segments.push(MergeSegment {
-                    first_work,
-                    first_item,
-                    table: segment.table,
-                    view,
-                    flags,
-                    draw_end: range.end as u32,
-                });
-                work.item_count += u64::from(segment.count);
-                work.size += segment.size;
-            }
-            Some(range)
-        };
-        let merged: Vec<_> = job.plan.batches().map(merge).collect();
-        if merged.iter().any(Option::is_some) {
-            work.listed.extend(&job.plan.listed);
-        }
-        merged
     }
 
     /// Call it outside a render pass.

@@ -9,10 +9,10 @@ use super::cube_faces;
 use crate::{
     Result,
     batch::{LightIndex, Lights, Lit, Purpose, Setup, Viewpoint},
-    gpu::{Binding, Format, Image, ImageInfo},
+    gpu::{Binding, BufferSlice, Format, Image, ImageInfo},
     math::{self, Frustum, Projection},
     render::{
-        draw::{Inputs, Job, Role},
+        draw::{Cascade, Inputs, Job, Role},
         frame::{Frame, Shot},
         pipelines::Kernel,
         targets::Canvas,
@@ -82,12 +82,19 @@ impl Frame<'_, '_> {
             LightKind::Spot => {
                 let mut view = looking(lit.light.rotation, projection);
                 view.shadow_bias = vec4(-lit.light.shadow_bias, 0.0, 0.0, 0.0);
-                self.cast(shot, light, TextureKind::Flat, size, &[view])?
+                self.cast(shot, light, TextureKind::Flat, size, &[view], None)?
             }
             LightKind::Point => {
                 // A cube's faces are stored upright.
                 let projection = Mat4::from_scale(vec3(1.0, -1.0, 1.0)) * projection;
-                self.cast(shot, light, TextureKind::Cube, size, &cube_faces().map(|face| looking(face, projection)))?
+                self.cast(
+                    shot,
+                    light,
+                    TextureKind::Cube,
+                    size,
+                    &cube_faces().map(|face| looking(face, projection)),
+                    None,
+                )?
             }
         };
         self.commands.prepare_sampling(&map);
@@ -103,6 +110,7 @@ impl Frame<'_, '_> {
         kind: TextureKind,
         size: u32,
         views: &[ViewUniforms],
+        tiles: Option<BufferSlice>,
     ) -> Result<Arc<Image>> {
         let culling_mask =
             shot.viewpoint.culling_mask & self.mirror.batcher.lights.all[usize::from(light)].light.culling_mask;
@@ -113,11 +121,14 @@ impl Frame<'_, '_> {
         let map =
             self.target(ImageInfo { kind, size: size.extend(views.len() as u32), ..ImageInfo::target(size, format) })?;
         let mut canvas = Canvas::over(None, Some(map.clone()));
-        let jobs = views.iter().map(|&view| {
+        let jobs = (0..).zip(views).map(|(index, &view)| {
             let mut job =
                 Job { is_upright: kind == TextureKind::Cube, ..Job::new("shadows", &plan, view, &canvas, Role::Scene) };
-            if kind == TextureKind::Array {
+            if let Some(tiles) = tiles {
                 job.frustum.0[Frustum::NEAR] = Frustum::OPEN;
+                // The filter reaches four texels, and one more covers rounding.
+                let margin = 5.0 * 2.0 / size.x as f32 + view.shadow_bias.z.abs() * view.p.x_axis.x;
+                job.cascade = Some(Cascade { tiles, index, margin });
             }
             job
         });
@@ -167,21 +178,35 @@ impl Frame<'_, '_> {
             view
         });
         let views: Vec<_> = views.collect();
-        let maps = self.cast(shot, light, TextureKind::Array, size, &views)?;
+        let [cascades, depth, sampler] = [
+            Binding::Storage(self.commands.stage_copy(&[cascades])?),
+            Binding::Image(&inputs.pictures["_CameraDepthTexture"]),
+            Binding::Sampler(Sampler { filter: Filter::Point, ..Sampler::CLAMPED }),
+        ];
+        let groups = ((shot.size + UVec2::new(15, 7)) / UVec2::new(16, 8)).extend(1);
+        let tiles = self.tools.merger.shadow_tiles.all();
+        self.commands.barrier();
+        self.commands.fill(tiles, 0);
+        self.commands.barrier();
+        let mark = self.tools.pipelines.kernel(Kernel::MarkShadowTiles)?;
+        self.commands.prepare(&mark, &[cascades, depth, sampler, Binding::Storage(tiles)], &0u32)?;
+        self.commands.dispatch(groups);
+        self.commands.timestamp("collect shadows");
+        let maps = self.cast(shot, light, TextureKind::Array, size, &views, Some(tiles))?;
 
         let shadows = self.target(ImageInfo::target(shot.size, Format::Rgba))?;
         let bindings = [
-            Binding::Storage(self.commands.stage_copy(&[cascades])?),
-            Binding::Image(&inputs.pictures["_CameraDepthTexture"]),
+            cascades,
+            depth,
+            sampler,
             Binding::Image(&maps),
-            Binding::Sampler(Sampler { filter: Filter::Point, ..Sampler::CLAMPED }),
             Binding::ComparisonSampler,
             Binding::StorageImage(&shadows, 0),
         ];
         let constants =
             [1.0 - lit.light.shadow_strength.min(1.0), f32::from(lit.light.shadows == Shadows::Soft), size as f32];
         self.commands.prepare(&*self.tools.pipelines.kernel(Kernel::CollectShadows)?, &bindings, &constants)?;
-        self.commands.dispatch(((shot.size + UVec2::new(15, 7)) / UVec2::new(16, 8)).extend(1));
+        self.commands.dispatch(groups);
         self.commands.timestamp("collect shadows");
         Ok(shadows)
     }
