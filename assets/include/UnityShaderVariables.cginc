@@ -83,7 +83,11 @@ float3 unity_ProbeVolumeMin, unity_ProbeVolumeSizeInv;
 #define _World2Shadow unity_WorldToShadow[0]
 #define unity_World2Shadow unity_WorldToShadow
 #define _LightMatrix0 unity_WorldToLight
+#define glstate_matrix_mvp unity_MatrixMVP
+#define glstate_matrix_modelview0 unity_MatrixMV
+#define glstate_matrix_invtrans_modelview0 unity_MatrixITMV
 #define _Projector unity_Projector
 #define _ProjectorClip unity_ProjectorClip
+static const float4 unity_Scale = 1;
 
 #endif

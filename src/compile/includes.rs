@@ -103,10 +103,12 @@ impl Resolver {
 }
 
 fn missing(name: &str) -> Diagnostic {
-    const EDITOR_ONLY: [&str; 7] = [
+    const LEFT_OUT: [&str; 9] = [
         "SpeedTree",
+        "TerrainSplatmap",
         "TerrainPreview",
         "TerrainTool",
+        "UnityBuiltin",
         "UnityUIE",
         "UnityStandardParticle",
         "TextCore",
@@ -115,7 +117,7 @@ fn missing(name: &str) -> Diagnostic {
     if name.contains("com.unity.render-pipelines.") {
         return Diagnostic::unsupported("shaders for a Scriptable Render Pipeline are not supported");
     }
-    if EDITOR_ONLY.iter().any(|prefix| name.starts_with(prefix)) {
+    if LEFT_OUT.iter().any(|prefix| name.starts_with(prefix)) {
         let failure = Diagnostic::unsupported(format!("Unity's `{name}` is not among the built-in includes"));
         return failure.with_help("name the CGIncludes folder of a Unity editor with `-I DIR`");
     }
