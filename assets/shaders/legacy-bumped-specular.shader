@@ -10,6 +10,7 @@ Shader "Legacy Shaders/Bumped Specular" {
         Tags { "RenderType" = "Opaque" }
         CGPROGRAM
         #pragma surface surf BlinnPhong
+        #pragma target 3.0
         #define SW_BUMPED
         #define SW_SPECULAR
         #include "ShadewickLegacy.cginc"

@@ -10,6 +10,7 @@ Shader "Legacy Shaders/Self-Illumin/Bumped Diffuse" {
         Tags { "RenderType" = "Opaque" }
         CGPROGRAM
         #pragma surface surf Lambert
+        #pragma target 3.0
         #define SW_BUMPED
         #define SW_SELF_LIT
         #include "ShadewickLegacy.cginc"

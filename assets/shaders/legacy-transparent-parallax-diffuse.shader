@@ -10,7 +10,6 @@ Shader "Legacy Shaders/Transparent/Parallax Diffuse" {
         Tags { "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" }
         CGPROGRAM
         #pragma surface surf Lambert alpha:fade
-        #pragma target 3.0
         #define SW_BUMPED
         #define SW_PARALLAX
         #include "ShadewickLegacy.cginc"

@@ -14,5 +14,4 @@ Shader "Mobile/Unlit (Supports Lightmap)" {
             ENDCG
         }
     }
-    Fallback "Legacy Shaders/VertexLit"
 }

@@ -64,6 +64,10 @@ impl EngineMesh {
                 let on_cube = forward + up.cross(forward) * across + up * along;
                 let position = match self {
                     Self::Quad => uv.extend(0.0),
+                    // Unity's first ring below the horizon is at this depth, which sets how far the haze reaches.
+                    Self::SkySphere if forward.y == 0.0 && y + 1 == cells / 2 => {
+                        on_cube.with_y(0.0).normalize().with_y(-0.05).normalize()
+                    }
                     Self::SkySphere => on_cube.normalize(),
                     Self::SkyBox => on_cube,
                 };

@@ -1,6 +1,8 @@
 //! Every integration test, in one binary so that it links once.
 
 mod batching;
+mod built_in_shaders;
+#[cfg(feature = "import")]
 mod cg;
 mod check_command;
 mod conformance;
@@ -10,6 +12,7 @@ mod frame;
 mod import;
 mod lights;
 mod shader_loading;
+mod shaderlab;
 mod stock;
 mod support;
 mod surface_shaders;

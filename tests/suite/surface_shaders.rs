@@ -4,8 +4,8 @@ use shadewick::{
     glam::{Vec3, Vec4, vec3, vec4},
     math::{ColorSpace, Transform, linear_to_srgb, srgb_to_linear},
     scene::{
-        Fog, FogMode, Importance, Light, LightKind, Material, Object, Primitive, ShadowCasting, Shadows, TextureValue,
-        Value,
+        Fog, FogMode, Importance, Light, LightKind, Material, Object, Primitive, ShadowCasting, ShadowSettings,
+        Shadows, TextureValue, Value,
     },
 };
 
@@ -203,8 +203,10 @@ fn addshadow_casts_the_clipped_shape() {
         let blind =
             swatch::load("", &program("Lambert addshadow", "float3 worldPos;", "clip(sqrt(3) - IN.worldPos.x);", ""));
         let scene = &mut swatch.scene;
-        scene.settings.shadows.distance = 5.0;
-        scene.lights.get_mut(swatch.sun).unwrap().shadows = Shadows::Hard;
+        // So small a picture gets a coarse shadow map, in which a bias of texels would move the edge far.
+        scene.settings.shadows = ShadowSettings { distance: 3.0, cascade_splits: Vec::new(), ..Default::default() };
+        let sun = scene.lights.get_mut(swatch.sun).unwrap();
+        (sun.shadows, sun.shadow_normal_bias) = (Shadows::Hard, 0.0);
         let blind = Object::new(scene.meshes.add(Primitive::Quad.mesh()), scene.materials.add(Material::new(blind)));
         let place = Transform { scale: Vec3::splat(3.0), ..Transform::at(vec3(3_f32.sqrt(), 0.0, -1.0)) };
         scene.objects.add(Object { cast_shadows: ShadowCasting::ShadowsOnly, ..blind }, place);
