@@ -88,6 +88,6 @@ float3 unity_ProbeVolumeMin, unity_ProbeVolumeSizeInv;
 #define glstate_matrix_invtrans_modelview0 unity_MatrixITMV
 #define _Projector unity_Projector
 #define _ProjectorClip unity_ProjectorClip
-static const float4 unity_Scale = 1;
+float4 unity_Scale;
 
 #endif

@@ -50,6 +50,7 @@ mat4 unity_WorldToObject() {
     return mat4(vec4(linear[0], 0), vec4(linear[1], 0), vec4(linear[2], 0), vec4(-(linear * m[3].xyz), 1));
 }
 vec4 unity_WorldTransformParams() { return vec4(0, 0, 0, sw_determinant(unity_ObjectToWorld()) < 0.0 ? -1 : 1); }
+vec4 unity_Scale() { return vec4(1); }
 vec4 unity_LODFade() { return vec4(1, 1, 0, 0); }
 
 // The camera.

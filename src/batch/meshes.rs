@@ -66,7 +66,7 @@ impl EngineMesh {
                     Self::Quad => uv.extend(0.0),
                     // Unity's first ring below the horizon is at this depth, which sets how far the haze reaches.
                     Self::SkySphere if forward.y == 0.0 && y + 1 == cells / 2 => {
-                        on_cube.with_y(0.0).normalize().with_y(-0.05).normalize()
+                        on_cube.with_y(0.0).normalize().with_y(-0.052).normalize()
                     }
                     Self::SkySphere => on_cube.normalize(),
                     Self::SkyBox => on_cube,

@@ -93,8 +93,7 @@ fn each_example_draws_its_picture_in_the_docs() {
     let paths = fs::read_dir(root.join("assets/examples")).unwrap().map(|entry| entry.unwrap().path());
     for scene in paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
         let name = Path::new(scene.file_name().unwrap()).with_extension("png");
-        // A packaged crate has no pictures.
-        let Ok(kept) = image::open(root.join("docs/images").join(&name)) else { continue };
+        let kept = image::open(root.join("docs/images").join(&name)).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_shadewick"));
         command.arg("render").arg(&scene).arg("-o").arg(scratch.path().join(&name));
         command.args(["--validate", "--deny-warnings", "--size", &format!("{}x{}", kept.width(), kept.height())]);

@@ -198,7 +198,8 @@ fn further_lights_are_added_per_pixel_or_per_vertex() {
 
 #[test]
 fn addshadow_casts_the_clipped_shape() {
-    for (options, left) in [("Lambert", 0.0), ("Lambert noshadow", FACING)] {
+    // A surface with no shadow caster is missing from the depth texture, so it receives no shadow from the sun.
+    for (options, left) in [("Lambert addshadow", 0.0), ("Lambert addshadow noshadow", FACING), ("Lambert", FACING)] {
         let mut swatch = surface(options, "", "o.Albedo = 1;", "");
         let blind =
             swatch::load("", &program("Lambert addshadow", "float3 worldPos;", "clip(sqrt(3) - IN.worldPos.x);", ""));
