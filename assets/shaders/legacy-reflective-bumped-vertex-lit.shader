@@ -5,8 +5,6 @@ Shader "Legacy Shaders/Reflective/Bumped VertexLit" {
         [Normal] _BumpMap ("Normal map", 2D) = "bump" {}
         _Cube ("Reflection", Cube) = "" {}
         _ReflectColor ("Reflection tint", Color) = (1, 1, 1, 0.5)
-        _SpecColor ("Highlight colour", Color) = (1, 1, 1, 1)
-        _Shininess ("Highlight sharpness", Range(0.01, 1)) = 0.7
     }
     SubShader {
         Tags { "RenderType" = "Opaque" }
@@ -17,8 +15,7 @@ Shader "Legacy Shaders/Reflective/Bumped VertexLit" {
             ZWrite Off
             Fog { Color (0, 0, 0, 0) }
             Lighting On
-            SeparateSpecular On
-            Material { Diffuse [_Color] Specular [_SpecColor] Shininess [_Shininess] }
+            Material { Diffuse [_Color] }
             SetTexture [_MainTex] { Combine texture * primary Double, texture * primary }
         }
     }
