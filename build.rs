@@ -65,6 +65,8 @@ fn main() {
     for folder in ["shaders", "assets/include", "assets/shaders"] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    // A dependant's build script finds the headers in DEP_SHADEWICK_GLSL_INCLUDE.
+    println!("cargo::metadata=glsl_include={}/shaders/include", env!("CARGO_MANIFEST_DIR"));
     if let Err(error) = build() {
         error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
     }

@@ -27,3 +27,4 @@ mod shaderlab;
 pub mod viewer;
 
 pub use diagnostic::{Diagnostic, Error, Result};
+pub use gpu::interop;

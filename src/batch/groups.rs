@@ -13,6 +13,8 @@ pub(super) struct GroupKey {
     pub ordinal: u16,
     /// How many of them drew the same submesh before it, and so must come first.
     pub coat: u16,
+    /// For speed alone: a GPU samples fastest when neighbouring triangles share their bindless textures.
+    pub texture_bucket: u8,
     pub is_mirrored: bool,
     pub layer: u8,
     pub sorting_order: i16,

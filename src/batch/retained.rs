@@ -18,12 +18,16 @@ use super::{
 };
 use crate::{
     math::Bounds,
-    scene::{Changes, Id, MaterialId, Moved, Object, Properties, ReflectionProbe, Scene, Settings},
+    scene::{Changes, Id, MaterialId, Moved, Object, Properties, ReflectionProbe, Scene, Settings, Value},
     shader::LightMode,
 };
 
 /// Fewer objects than this are not worth handing to another thread.
 pub(super) const OBJECTS_PER_TASK: usize = 4096;
+
+/// A family's first items all go in one bucket, since each group costs the CPU a little in every frame.
+const ITEMS_WORTH_BUCKETS: u32 = 2048;
+const TEXTURE_BUCKETS: usize = 16;
 
 /// An object's items, one for each material.
 #[derive(Clone, Default)]
@@ -38,6 +42,7 @@ struct Placed {
 struct UsedMaterial {
     /// Its member, for objects that have no values of their own.
     plain: Option<MemberRef>,
+    texture_bucket: Option<u8>,
     plain_users: u32,
     block_users: u32,
 }
@@ -57,6 +62,7 @@ pub(crate) struct Batcher {
     placed: Vec<Placed>,
     materials: HashMap<MaterialId, UsedMaterial>,
     material_in_slot: Vec<Option<MaterialId>>,
+    family_items: HashMap<u32, u32>,
     /// By layer and ForwardAdd pass, with its record. It serves every object while no light is local.
     uniform_choices: HashMap<(u8, bool), (Choice, u32)>,
     globals: Properties,
@@ -79,6 +85,7 @@ impl Batcher {
             placed: Vec::new(),
             materials: HashMap::default(),
             material_in_slot: Vec::new(),
+            family_items: HashMap::default(),
             uniform_choices: HashMap::default(),
             globals: scene.globals.clone(),
             keywords: scene.keywords.clone(),
@@ -297,10 +304,17 @@ impl Batcher {
                 used.plain_users += 1;
                 *used.plain.get_or_insert_with(|| join(Block::None))
             };
+            let items = self.family_items.entry(family).or_default();
+            *items += 1;
+            let texture_bucket = match *items > ITEMS_WORTH_BUCKETS {
+                true => *used.texture_bucket.get_or_insert_with(|| texture_bucket(scene, material)),
+                false => 0,
+            };
             let mut key = GroupKey {
                 family,
                 ordinal,
                 coat,
+                texture_bucket,
                 is_mirrored,
                 layer: object.layer & 31,
                 sorting_order: object.sorting_order,
@@ -332,6 +346,7 @@ impl Batcher {
             let family = self.groups.all[place.group as usize].key.family;
             let item = self.remove_item(place, packing.records);
             packing.records.release(item.w);
+            self.family_items.entry(family).and_modify(|items| *items -= 1);
             if let Some(mesh) = &mut self.meshes.by_slot[self.placed[slot as usize].mesh as usize] {
                 mesh.users -= 1;
             }
@@ -347,6 +362,12 @@ impl Batcher {
             }
         }
     }
+}
+
+fn texture_bucket(scene: &Scene, material: MaterialId) -> u8 {
+    let mut values = scene.materials.get(material).into_iter().flat_map(|material| material.properties.values());
+    let first = values.find_map(|value| if let Value::Texture(value) = value { value.texture } else { None });
+    first.map_or(0, |texture| (texture.index() % TEXTURE_BUCKETS) as u8)
 }
 
 /// The most important probe that the box touches; of equals, the smallest.

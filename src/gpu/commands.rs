@@ -27,8 +27,8 @@ pub(crate) struct Commands<'a> {
 }
 
 impl<'a> Commands<'a> {
-    pub(super) fn begin(device: &'a Arc<Device>, slot: &'a mut Slot) -> Self {
-        let mut commands = Self { device, raw: slot.commands, slot, is_rendering: false, presented: None };
+    pub(super) fn begin(device: &'a Arc<Device>, raw: vk::CommandBuffer, slot: &'a mut Slot) -> Self {
+        let mut commands = Self { device, raw, slot, is_rendering: false, presented: None };
         // SAFETY: the pool's last submission has finished.
         unsafe { device.raw.cmd_reset_query_pool(commands.raw, commands.slot.queries, 0, MAX_TIMESTAMPS as u32) };
         commands.barrier();

@@ -14,6 +14,7 @@ use ash::vk;
 use super::{
     During,
     descriptor::Descriptors,
+    features::{Features, has_bindless},
     instance::{Candidate, DeviceInfo, Instance, has_extension},
     lock,
     memory::{Allocator, Memory},
@@ -68,51 +69,16 @@ impl Device {
 
     pub(super) fn open(
         instance: Instance,
-        Candidate { physical, mut info, queue_family }: Candidate,
+        mut candidate: Candidate,
         bindless: bool,
         mut extensions: Vec<*const std::ffi::c_char>,
     ) -> Result<Arc<Self>> {
-        info.bindless &= bindless;
+        candidate.info.bindless &= bindless;
+        let Candidate { physical, queue_family, .. } = candidate;
         // SAFETY: `physical` is the instance's and has Vulkan 1.3, and only features that it reports are enabled.
         unsafe {
-            let mut offered12 = vk::PhysicalDeviceVulkan12Features::default();
-            let mut offered = vk::PhysicalDeviceFeatures2::default().push_next(&mut offered12);
-            instance.raw.get_physical_device_features2(physical, &mut offered);
-            let offered = offered.features;
-            let features = vk::PhysicalDeviceFeatures {
-                robust_buffer_access: offered.robust_buffer_access,
-                full_draw_index_uint32: offered.full_draw_index_uint32,
-                geometry_shader: offered.geometry_shader,
-                tessellation_shader: offered.tessellation_shader,
-                sampler_anisotropy: offered.sampler_anisotropy,
-                fill_mode_non_solid: offered.fill_mode_non_solid,
-                sample_rate_shading: offered.sample_rate_shading,
-                shader_clip_distance: offered.shader_clip_distance,
-                shader_cull_distance: offered.shader_cull_distance,
-                shader_image_gather_extended: offered.shader_image_gather_extended,
-                shader_float64: offered.shader_float64,
-                ..vk::PhysicalDeviceFeatures::default()
-                    .multi_draw_indirect(true)
-                    .draw_indirect_first_instance(true)
-                    .depth_clamp(true)
-                    .image_cube_array(true)
-                    .fragment_stores_and_atomics(true)
-                    .vertex_pipeline_stores_and_atomics(true)
-            };
-            let mut features12 = vk::PhysicalDeviceVulkan12Features::default()
-                .draw_indirect_count(offered12.draw_indirect_count != 0)
-                .sampler_mirror_clamp_to_edge(offered12.sampler_mirror_clamp_to_edge != 0)
-                .runtime_descriptor_array(info.bindless)
-                .descriptor_binding_partially_bound(info.bindless)
-                .descriptor_binding_sampled_image_update_after_bind(info.bindless)
-                .descriptor_binding_update_unused_while_pending(info.bindless)
-                .shader_sampled_image_array_non_uniform_indexing(info.bindless);
-            let mut features13 = vk::PhysicalDeviceVulkan13Features::default()
-                .dynamic_rendering(true)
-                .synchronization2(true)
-                .maintenance4(true)
-                .shader_terminate_invocation(true)
-                .shader_demote_to_helper_invocation(true);
+            let features = Features::of(&instance.raw, physical);
+            let Features { core, mut vulkan12, mut vulkan13 } = features;
             let available =
                 instance.raw.enumerate_device_extension_properties(physical).during("listing extensions")?;
             if has_extension(&available, ash::khr::portability_subset::NAME) {
@@ -123,12 +89,27 @@ impl Device {
             let create = vk::DeviceCreateInfo::default()
                 .queue_create_infos(&queues)
                 .enabled_extension_names(&extensions)
-                .enabled_features(&features)
-                .push_next(&mut features12)
-                .push_next(&mut features13);
+                .enabled_features(&core)
+                .push_next(&mut vulkan12)
+                .push_next(&mut vulkan13);
             let raw = instance.raw.create_device(physical, &create, None).during("opening the device")?;
             let allocator = Allocator::new(&instance.raw, &raw, physical).inspect_err(|_| raw.destroy_device(None))?;
+            Self::around(instance, raw, candidate, &features, allocator)
+        }
+    }
 
+    /// # Safety
+    /// `raw` was made from the candidate, with these features and a queue of its family.
+    pub(super) unsafe fn around(
+        instance: Instance,
+        raw: ash::Device,
+        Candidate { physical, mut info, queue_family }: Candidate,
+        features: &Features,
+        allocator: Allocator,
+    ) -> Result<Arc<Self>> {
+        info.bindless &= has_bindless(&features.vulkan12);
+        // SAFETY: the caller's promise.
+        unsafe {
             // Vulkan promises one of the two formats.
             let precise = instance.raw.get_physical_device_format_properties(physical, vk::Format::D32_SFLOAT_S8_UINT);
             let has_precise =
@@ -137,9 +118,9 @@ impl Device {
             let abilities = Abilities {
                 info,
                 limits: instance.raw.get_physical_device_properties(physical).limits,
-                features,
-                has_draw_count: offered12.draw_indirect_count != 0,
-                has_mirror_once: offered12.sampler_mirror_clamp_to_edge != 0,
+                features: features.core,
+                has_draw_count: features.vulkan12.draw_indirect_count != 0,
+                has_mirror_once: features.vulkan12.sampler_mirror_clamp_to_edge != 0,
                 timestamp_bits: families[queue_family as usize].timestamp_valid_bits,
                 depth_stencil_format: if has_precise {
                     vk::Format::D32_SFLOAT_S8_UINT
@@ -234,7 +215,9 @@ impl Drop for Device {
         unsafe {
             lock(&self.descriptors).destroy(&self.raw);
             ManuallyDrop::drop(&mut self.allocator);
-            self.raw.destroy_device(None);
+            if self.instance.is_owned {
+                self.raw.destroy_device(None);
+            }
         }
     }
 }

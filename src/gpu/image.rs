@@ -22,9 +22,8 @@ pub(crate) enum Format {
     Depth16,
     Depth,
     DepthStencil,
-    /// A swapchain's.
-    #[cfg(feature = "window")]
-    Surface(vk::Format),
+    /// A swapchain's or a host's.
+    Foreign(vk::Format),
 }
 
 impl Format {
@@ -36,8 +35,7 @@ impl Format {
             Self::Depth16 => vk::Format::D16_UNORM,
             Self::Depth => vk::Format::D32_SFLOAT,
             Self::DepthStencil => device.abilities.depth_stencil_format,
-            #[cfg(feature = "window")]
-            Self::Surface(format) => format,
+            Self::Foreign(format) => format,
         }
     }
 
@@ -47,6 +45,11 @@ impl Format {
             Self::DepthStencil => vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL,
             _ => vk::ImageAspectFlags::COLOR,
         }
+    }
+
+    /// Whether it encodes what is written to it as sRGB.
+    pub fn is_srgb(self) -> bool {
+        matches!(self, Self::RgbaSrgb | Self::Foreign(vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB))
     }
 
     pub fn is_depth(self) -> bool {

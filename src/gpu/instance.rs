@@ -48,6 +48,8 @@ pub(super) struct Instance {
     #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "it keeps the loader mapped"))]
     pub entry: ash::Entry,
     pub raw: ash::Instance,
+    /// False for a host's instance, whose device is the host's too.
+    pub is_owned: bool,
     messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Boxed, because the layer holds its address.
     messages: Box<Mutex<Vec<String>>>,
@@ -96,7 +98,8 @@ impl Instance {
                     ),
                     _ => no_driver(format!("{code:?}")),
                 })?;
-            let mut instance = Self { entry: entry.clone(), raw, messenger: None, messages: Box::default() };
+            let mut instance =
+                Self { entry: entry.clone(), raw, is_owned: true, messenger: None, messages: Box::default() };
             if validate {
                 use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
                 let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
@@ -110,6 +113,10 @@ impl Instance {
             }
             Ok(instance)
         }
+    }
+
+    pub fn borrowed(entry: ash::Entry, raw: ash::Instance) -> Self {
+        Self { entry, raw, is_owned: false, messenger: None, messages: Box::default() }
     }
 
     pub fn take_messages(&self) -> Vec<String> {
@@ -188,12 +195,7 @@ impl Instance {
                 vk::api_version_minor(version),
                 vk::api_version_patch(version),
             ],
-            bindless: newer.runtime_descriptor_array
-                & newer.descriptor_binding_partially_bound
-                & newer.descriptor_binding_sampled_image_update_after_bind
-                & newer.descriptor_binding_update_unused_while_pending
-                & newer.shader_sampled_image_array_non_uniform_indexing
-                != 0,
+            bindless: super::features::has_bindless(&newer),
             lacks: needs.iter().find(|(has, _)| !has).map(|&(_, lack)| lack),
         };
         Candidate { physical, info, queue_family: queue_family.unwrap_or(0) as u32 }
@@ -211,7 +213,9 @@ impl Drop for Instance {
             if let Some((utils, messenger)) = &self.messenger {
                 utils.destroy_debug_utils_messenger(*messenger, None);
             }
-            self.raw.destroy_instance(None);
+            if self.is_owned {
+                self.raw.destroy_instance(None);
+            }
         }
         // Nobody is left to ask for these, and leaks are reported only now.
         self.take_messages().iter().for_each(|message| eprintln!("Vulkan validation: {message}"));

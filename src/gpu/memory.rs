@@ -61,6 +61,11 @@ impl Allocator {
         unsafe { self.backend.free(memory.allocation) }
     }
 
+    #[cfg(feature = "vk-mem")]
+    pub fn shared(host: std::sync::Arc<vk_mem::Allocator>) -> Self {
+        Self { backend: backend::Backend(host), bytes: 0.into(), allowance: u64::MAX.into() }
+    }
+
     pub fn bytes(&self) -> u64 {
         self.bytes.load(Relaxed)
     }
@@ -146,13 +151,13 @@ mod backend {
     use super::*;
     use crate::gpu::During;
 
-    pub struct Backend(vk_mem::Allocator);
+    pub struct Backend(pub std::sync::Arc<vk_mem::Allocator>);
 
     impl Backend {
         pub fn new(instance: &ash::Instance, device: &ash::Device, physical: vk::PhysicalDevice) -> Result<Self> {
             let info = vk_mem::AllocatorCreateInfo::new(instance, device, physical);
             // SAFETY: `Device` drops the allocator before the device and the instance.
-            unsafe { vk_mem::Allocator::new(info) }.during("starting the allocator").map(Self)
+            unsafe { vk_mem::Allocator::new(info) }.during("starting the allocator").map(|own| Self(own.into()))
         }
 
         pub fn allocate(&self, needs: vk::MemoryRequirements, location: Location, _is_buffer: bool) -> Result<Memory> {

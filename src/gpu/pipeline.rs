@@ -30,6 +30,12 @@ pub(crate) struct RasterInfo {
     pub switches: [bool; 3],
 }
 
+impl RasterInfo {
+    pub fn new(state: RenderState, target: TargetFormats) -> Self {
+        Self { state, target, swaps_winding: false, wireframe: false, switches: [false; 3] }
+    }
+}
+
 pub(crate) struct Pipeline {
     device: Arc<Device>,
     pub(super) raw: vk::Pipeline,

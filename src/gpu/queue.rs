@@ -4,7 +4,7 @@ use std::sync::{Arc, atomic::Ordering};
 
 use ash::vk;
 
-use super::{Buffer, BufferSlice, Commands, Device, During, Location, descriptor::DescriptorPools};
+use super::{Buffer, BufferSlice, Commands, Device, During, Location, descriptor::DescriptorPools, interop::HostFrame};
 use crate::{Error, Result};
 
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -30,6 +30,8 @@ pub(super) struct Slot {
     pub labels: Vec<&'static str>,
     /// Set while the submission may be unfinished.
     serial: Option<u64>,
+    /// It was recorded into a host's command buffer, so its fence has yet to be submitted.
+    lacks_fence: bool,
 }
 
 impl Slot {
@@ -117,6 +119,15 @@ impl Queue {
 
     /// Records and submits. What was recorded before a failure is submitted too, so that image layouts stay known.
     pub fn submit<T>(&mut self, record: impl FnOnce(&mut Commands) -> Result<T>) -> Result<T> {
+        self.record(None, record)
+    }
+
+    /// Records into the host's command buffer, which the host submits; or, with none, as [`Self::submit`] does.
+    pub fn record<T>(
+        &mut self,
+        host: Option<&HostFrame>,
+        record: impl FnOnce(&mut Commands) -> Result<T>,
+    ) -> Result<T> {
         self.wait_for_room()?;
         self.slots.rotate_left(1);
         let (device, slot) = (&self.device, &mut self.slots[FRAMES_IN_FLIGHT - 1]);
@@ -125,14 +136,21 @@ impl Queue {
         unsafe {
             slot.descriptors.reset(device)?;
             device.raw.reset_command_pool(slot.pool, Default::default()).during("resetting commands")?;
-            device.raw.begin_command_buffer(slot.commands, &begin).during("beginning commands")?;
+            device.raw.reset_fences(&[slot.fence]).during("resetting a fence")?;
+            if host.is_none() {
+                device.raw.begin_command_buffer(slot.commands, &begin).during("beginning commands")?;
+            }
         }
         (slot.staging_used, slot.uploaded_bytes) = (0, 0);
         slot.labels.clear();
-        let mut commands = Commands::begin(device, slot);
+        let mut commands = Commands::begin(device, host.map_or(slot.commands, |host| host.commands), slot);
         let recorded = record(&mut commands);
         let presented = commands.end();
         slot.staging.take_if(|staging| staging.size() > KEPT_STAGING_BYTES);
+        if host.is_some() {
+            (slot.serial, slot.lacks_fence) = (Some(device.serial.fetch_add(1, Ordering::Relaxed)), true);
+            return recorded;
+        }
 
         let everything = |semaphore| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
@@ -146,7 +164,6 @@ impl Queue {
         // SAFETY: the commands are complete, and what they use outlives them (lifetime rule).
         unsafe {
             device.raw.end_command_buffer(slot.commands).during("ending commands")?;
-            device.raw.reset_fences(&[slot.fence]).during("resetting a fence")?;
             device.raw.queue_submit2(self.raw, &[submit], slot.fence).during("submitting commands")?;
         }
         slot.serial = Some(device.serial.fetch_add(1, Ordering::Relaxed));
@@ -156,6 +173,11 @@ impl Queue {
     fn wait(&mut self, index: usize) -> Result<()> {
         if self.is_lost {
             return Err(Error::DeviceLost);
+        }
+        for slot in self.slots.iter_mut().filter(|slot| slot.lacks_fence) {
+            // SAFETY: the host has submitted its commands by now, and a fence waits for all that came before it.
+            unsafe { self.device.raw.queue_submit2(self.raw, &[], slot.fence) }.during("submitting a fence")?;
+            slot.lacks_fence = false;
         }
         let (device, slot) = (&self.device, &mut self.slots[index]);
         let Some(serial) = slot.serial else { return Ok(()) };

@@ -112,6 +112,11 @@ impl Commands<'_> {
         unsafe { self.device.raw.cmd_bind_index_buffer(self.raw, indices.raw, indices.offset, vk::IndexType::UINT32) }
     }
 
+    pub fn draw(&mut self, vertices: u32) {
+        // SAFETY: valid-use rule.
+        unsafe { self.device.raw.cmd_draw(self.raw, vertices, 1, 0, 0) }
+    }
+
     /// Draws one instance, whose number shaders see as `gl_InstanceIndex`.
     pub fn draw_indexed(&mut self, first_index: u32, count: u32, instance: u32) {
         // SAFETY: valid-use rule.

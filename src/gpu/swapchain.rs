@@ -80,11 +80,6 @@ impl Swapchain {
         &self.device
     }
 
-    /// Whether the images encode what is written to them as sRGB.
-    pub fn encodes(format: Format) -> bool {
-        matches!(format, Format::Surface(vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB))
-    }
-
     /// Draws into the next image and shows it. Returns false if the window has no area, or changed under us.
     pub fn present(
         &mut self,
@@ -177,7 +172,7 @@ impl Swapchain {
             self.destroy_swapchain();
             self.raw = self.swapchains.create_swapchain(&info, None).during(action)?;
             for raw in self.swapchains.get_swapchain_images(self.raw).during(action)? {
-                let image = Image::borrowed(&self.device, raw, ImageInfo::target(size, Format::Surface(format.format)));
+                let image = Image::borrowed(&self.device, raw, ImageInfo::target(size, Format::Foreign(format.format)));
                 self.images.push((image, self.device.raw.create_semaphore(&Default::default(), None).during(action)?));
             }
         }

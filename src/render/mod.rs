@@ -28,7 +28,10 @@ pub use crate::gpu::PresentMode;
 use crate::{
     Diagnostic, Error, Result,
     batch::{Batcher, Programs},
-    gpu::{Device, Image, Queue},
+    gpu::{
+        Device, Image, Queue,
+        interop::{Host, HostFrame},
+    },
     math::ColorSpace,
     scene::{MAX_TEXTURE_SIZE, Scene},
 };
@@ -86,6 +89,11 @@ impl Renderer {
         Self::on(&Device::headless(options.device.as_deref(), options.validate, options.bindless)?, options)
     }
 
+    /// A renderer on the host's device and queue. Of the options, `device` and `validate` are the host's business.
+    pub fn on_host(host: Host, options: &RendererOptions) -> Result<Self> {
+        Self::on(&host.adopt(options.bindless)?, options)
+    }
+
     fn on(device: &Arc<Device>, options: &RendererOptions) -> Result<Self> {
         Ok(Self {
             queue: Queue::new(device)?,
@@ -115,6 +123,15 @@ impl Renderer {
     ///
     /// A shader that does not compile draws magenta, and is reported by [`Self::take_diagnostics`].
     pub fn render(&mut self, scene: &mut Scene, options: &FrameOptions) -> Result<()> {
+        self.draw(scene, options, None)
+    }
+
+    /// Records a frame into the host's command buffer, scaled to fill the host's image. See [`HostFrame::new`].
+    pub fn record(&mut self, scene: &mut Scene, options: &FrameOptions, host: HostFrame) -> Result<()> {
+        self.draw(scene, options, Some(&host))
+    }
+
+    fn draw(&mut self, scene: &mut Scene, options: &FrameOptions, host: Option<&HostFrame>) -> Result<()> {
         if options.size.min_element() == 0 || options.size.max_element() > MAX_TEXTURE_SIZE {
             let [width, height] = options.size.to_array();
             return Err(Diagnostic::error(format!(
@@ -134,7 +151,7 @@ impl Renderer {
         let changes = scene.take_changes(revision);
         let scene = &*scene;
         let mut tally = Tally::new(self.tuner.next());
-        let (mut mirror, image) = self.queue.submit(|commands| {
+        let (mut mirror, image) = self.queue.record(host, |commands| {
             let mut mirror = match known {
                 Some(mirror) if !changes.is_fresh_start => mirror,
                 other => Mirror {
@@ -155,6 +172,7 @@ impl Renderer {
             };
             let image =
                 Frame::new(commands, scene, options, &mut mirror, &mut self.tools, &mut tally)?.draw(&changes)?;
+            host.map_or(Ok(()), |host| host.receive(commands, &image, scene.settings.color_space))?;
             Ok((mirror, image))
         })?;
         mirror.revision = changes.revision;

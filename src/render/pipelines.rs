@@ -9,11 +9,11 @@ use super::DebugView;
 use crate::{
     Diagnostic, Error, Result,
     batch::Compiled,
-    gpu::{DescriptorKind, Device, Pipeline, RasterInfo},
-    shader::{Blend, BlendFactor, Compare, Stage, TexturePlace, spirv},
+    gpu::{DescriptorKind, Device, Format, Pipeline, RasterInfo, TargetFormats},
+    shader::{Blend, BlendFactor, Compare, Cull, RenderState, Stage, TexturePlace, spirv},
 };
 
-/// The engine's compute shaders.
+/// The engine's own pipelines. All but `ClearTiles` are compute shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
     /// One of the steps in `shaders/batch` that share `merge.glsl`: its file and variant.
@@ -22,6 +22,7 @@ pub(super) enum Kernel {
     ClearBytes,
     ClearHalves,
     MarkShadowTiles,
+    ClearTiles,
     CollectShadows,
     Convolve,
     Harmonics,
@@ -32,6 +33,13 @@ impl Kernel {
         use DescriptorKind::*;
         let (file, variant, bindings): (_, _, &[_]) = match self {
             Self::Merge(file, variant) => (file, variant, &[Storage; 12]),
+            Self::ClearTiles => {
+                let state = RenderState { cull: Cull::Off, z_test: Compare::Always, ..RenderState::default() };
+                let raster =
+                    RasterInfo::new(state, TargetFormats { color: None, depth: Some(Format::Depth16), samples: 1 });
+                return Pipeline::graphics(device, &spirv::graphics("clear_tiles", ""), &[(0, Storage)], &raster)
+                    .map(Arc::new);
+            }
             Self::Scatter => ("scatter", "", &[Storage; 3]),
             Self::ClearBytes => ("clear", "BYTES", &[StorageImage]),
             Self::ClearHalves => ("clear", "HALVES", &[StorageImage]),
@@ -83,7 +91,7 @@ impl PipelineRequest<'_> {
             stages.splice(..1, program.stages.iter().filter(|(stage, _)| *stage != Stage::Fragment).cloned());
         }
         let mut raster = RasterInfo { wireframe: self.view == DebugView::Wireframe, ..self.raster };
-        raster.state = crate::shader::RenderState { cull: raster.state.cull, ..Default::default() };
+        raster.state = RenderState { cull: raster.state.cull, ..Default::default() };
         if self.view == DebugView::Overdraw {
             raster.state.z_test = Compare::Always;
             raster.state.blend = [Blend { destination: BlendFactor::One, ..Blend::OFF }; 2];

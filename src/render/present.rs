@@ -158,13 +158,8 @@ impl Renderer {
 
 fn build_pipeline(commands: &Commands, format: Format) -> Result<Pipeline> {
     let blend = [Blend { destination: BlendFactor::OneMinusSrcAlpha, ..Blend::OFF }; 2];
-    let raster = RasterInfo {
-        state: RenderState { cull: Cull::Off, blend, ..RenderState::default() },
-        target: TargetFormats { color: Some(format), depth: None, samples: 1 },
-        swaps_winding: false,
-        wireframe: false,
-        switches: [false; 3],
-    };
+    let state = RenderState { cull: Cull::Off, blend, ..RenderState::default() };
+    let raster = RasterInfo::new(state, TargetFormats { color: Some(format), depth: None, samples: 1 });
     let bindings = [(0, DescriptorKind::Storage), (1, DescriptorKind::Image), (2, DescriptorKind::Sampler)];
     Pipeline::graphics(commands.device, &spirv::graphics("present", ""), &bindings, &raster)
 }
@@ -175,11 +170,8 @@ fn paint(commands: &mut Commands, pipeline: &Pipeline, target: &Image, layers: &
     let to_clip = 2.0 / target.size().as_vec2();
     for layer in layers {
         let [low, high] = layer.clip.map(|corner| corner.min(target.size()));
-        let flags = [
-            layer.color_space == Some(ColorSpace::Linear),
-            layer.color_space.is_some(),
-            Swapchain::encodes(target.info.format),
-        ];
+        let flags =
+            [layer.color_space == Some(ColorSpace::Linear), layer.color_space.is_some(), target.info.format.is_srgb()];
         let [is_linear, is_picture, encodes] = flags.map(f32::from);
         let bindings = [
             Binding::Storage(commands.stage_copy(&layer.vertices)?),

@@ -10,6 +10,7 @@ mod drawing_commands;
 mod fixed_function;
 mod frame;
 mod import;
+mod interop;
 mod lights;
 mod shader_loading;
 mod shaderlab;

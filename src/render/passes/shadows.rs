@@ -22,6 +22,10 @@ use crate::{
     shader::{Filter, Sampler, TextureKind},
 };
 
+/// The soft filter reaches four texels, and one more covers rounding.
+const FILTER_TEXELS: u32 = 5;
+/// Tiles along a cascade's side.
+const TILES: u32 = 32;
 /// Views share a round up to this many items in all, which bounds its buffers.
 const ITEMS_PER_ROUND: u64 = 1 << 21;
 
@@ -126,8 +130,7 @@ impl Frame<'_, '_> {
                 Job { is_upright: kind == TextureKind::Cube, ..Job::new("shadows", &plan, view, &canvas, Role::Scene) };
             if let Some(tiles) = tiles {
                 job.frustum.0[Frustum::NEAR] = Frustum::OPEN;
-                // The filter reaches four texels, and one more covers rounding.
-                let margin = 5.0 * 2.0 / size.x as f32 + view.shadow_bias.z.abs() * view.p.x_axis.x;
+                let margin = FILTER_TEXELS as f32 * 2.0 / size.x as f32 + view.shadow_bias.z.abs() * view.p.x_axis.x;
                 job.cascade = Some(Cascade { tiles, index, margin });
             }
             job
@@ -137,7 +140,19 @@ impl Frame<'_, '_> {
         for jobs in jobs.chunks((ITEMS_PER_ROUND / items.max(1)).max(1) as usize) {
             let round = self.prepare(jobs)?;
             for job in 0..jobs.len() {
-                self.clear(&mut canvas, None)?;
+                match tiles {
+                    Some(tiles) => {
+                        self.open(&mut canvas)?;
+                        let constants = [canvas.layer, (FILTER_TEXELS * TILES).div_ceil(size.x)];
+                        self.commands.prepare(
+                            &*self.tools.pipelines.kernel(Kernel::ClearTiles)?,
+                            &[Binding::Storage(tiles)],
+                            &constants,
+                        )?;
+                        self.commands.draw(6 * TILES * TILES);
+                    }
+                    None => self.clear(&mut canvas, None)?,
+                }
                 self.draw_job(&round, job, &mut canvas, &mut Inputs::default())?;
                 self.close(&mut canvas)?;
                 canvas.layer += 1;
