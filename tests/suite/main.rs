@@ -9,6 +9,10 @@ mod conformance;
 mod drawing_commands;
 mod fixed_function;
 mod frame;
+#[cfg(feature = "import")]
+mod cg;
+mod check_command;
+mod fixed_function;
 mod import;
 mod interop;
 mod lights;

@@ -11,6 +11,8 @@ use crate::{
     shader::{Stage, interface::GLSL_HEADERS},
 };
 
+const VARIABLES_HEADER: &str = "unity_variables.glsl";
+
 static COMPILER: LazyLock<shaderc::Result<Compiler>> = LazyLock::new(Compiler::new);
 
 /// A hash of all that decides the SPIR-V besides the GLSL, which itself names the stage.
@@ -42,7 +44,8 @@ fn run(stage: Stage, glsl: &str) -> Result<Vec<u32>, String> {
     options.set_suppress_warnings();
     options.set_include_callback(|name, _, _, _| {
         let (_, text) = GLSL_HEADERS.iter().find(|header| header.0 == name).ok_or("no such header")?;
-        Ok(ResolvedInclude { resolved_name: name.into(), content: (*text).into() })
+        let content = if name == VARIABLES_HEADER { without_unused_functions(text, glsl) } else { (*text).into() };
+        Ok(ResolvedInclude { resolved_name: name.into(), content })
     });
     let kind = match stage {
         Stage::Vertex => ShaderKind::Vertex,
@@ -53,6 +56,31 @@ fn run(stage: Stage, glsl: &str) -> Result<Vec<u32>, String> {
     };
     let compiled = compiler.compile_into_spirv(glsl, kind, "generated", "main", Some(&options));
     Ok(compiled.map_err(|error| error.to_string())?.as_binary().to_vec())
+}
+
+/// The header without the engine variables that `user` does not reach. Parsing them all would take longer than most
+/// stages' own code does.
+fn without_unused_functions(header: &str, user: &str) -> String {
+    let (mut blocks, mut rest) = (Vec::new(), header);
+    while let Some(line) = rest.split_inclusive('\n').next() {
+        let name = line.strip_prefix("vec4 ").or(line.strip_prefix("mat4 ")).and_then(|head| head.split_once('('));
+        let is_open = name.is_some() && line.trim_end().ends_with('{');
+        let (block, after) =
+            rest.split_at(if is_open { rest.find("\n}").map_or(rest.len(), |end| end + 2) } else { line.len() });
+        blocks.push((name.map(|(name, _)| name), block));
+        rest = after;
+    }
+    // A function can be called only from a macro, or from further down.
+    let macros = blocks.iter().filter(|(name, _)| name.is_none()).map(|(_, block)| *block);
+    let mut callers: String = macros.chain([user]).collect();
+    for (name, block) in blocks.iter_mut().rev() {
+        match name {
+            Some(name) if callers.contains(*name) => callers += block,
+            Some(_) => *block = "",
+            None => {}
+        }
+    }
+    blocks.into_iter().map(|(_, block)| block).collect()
 }
 
 /// Pays for the GLSL compiler's slow first run. Call it on a spare thread while the device starts.

@@ -3,7 +3,10 @@
 use super::*;
 use crate::{
     cg::MemberUse,
-    shader::{SamplerSource, TexturePlace},
+    shader::{
+        SamplerSource, TexturePlace,
+        interface::{EngineUniform, engine_uniforms},
+    },
 };
 
 fn is_standard(declarations: &str, body: &str) -> bool {
@@ -148,5 +151,14 @@ fn the_cache_gives_the_same_program_and_sees_edits() {
         let text = fragment("", statements);
         assert_eq!(compile(&unit(&text), &entries(&text), &request(), Some(&cache)).unwrap(), compiled(&text));
         assert_eq!(folder.path().read_dir().unwrap().count(), entries_after);
+    }
+}
+
+#[test]
+fn every_engine_variable_comes_from_the_header() {
+    for EngineUniform { name, is_matrix, is_array } in engine_uniforms() {
+        let (ty, length) = (if is_matrix { "half3x3" } else { "half3" }, if is_array { "[2]" } else { "" });
+        let program = compiled(&fragment(&format!("{ty} {name}{length};"), &format!("r = (float){name};")));
+        assert_eq!(program.uniforms, []);
     }
 }
