@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Some(EntryPoint { stage, name: name.clone(), place: Some(pragma.place) })
     };
     let entries =
-        EntryPoints { stages: cg::pragmas(&unit).into_iter().filter_map(entry).collect(), properties: Vec::new() };
+        EntryPoints { stages: cg::pragmas(&unit).into_iter().filter_map(entry).collect(), ..EntryPoints::default() };
     let request = ProgramRequest { bindless_textures: vec!["_MainTex".into()], ..ProgramRequest::default() };
     for error in program::compile(&unit, &entries, &request, None).err().unwrap_or_default() {
         let shown = error.to_string();

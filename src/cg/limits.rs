@@ -14,6 +14,8 @@ pub const CHECK_DEPTH: usize = 1500;
 pub const CALL_DEPTH: u32 = 64;
 /// Structs and arrays inside each other.
 pub const TYPE_DEPTH: u32 = 32;
+/// Fields and methods of one struct.
+pub const MEMBERS: usize = 1024;
 /// Scalars in one value: 4,096 matrices, four times what a Direct3D constant buffer holds.
 pub const COMPONENTS: u32 = 1 << 16;
 /// Operations in a program, and in one function once its calls are inlined.

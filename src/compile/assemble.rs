@@ -230,7 +230,8 @@ impl<'a> Assembler<'a> {
     fn draw(&self, state: PassState, unit: Unit, directives: Directives, surface: Option<SurfacePass>) -> PassAction {
         let keyword_sets = directives.keyword_sets();
         let properties = self.properties.iter().map(|property| property.name.clone()).collect();
-        let entries = EntryPoints { stages: directives.stages, properties };
+        let may_cover_by_alpha = state.alpha_to_mask != PassState::default().alpha_to_mask;
+        let entries = EntryPoints { stages: directives.stages, properties, may_cover_by_alpha };
         let source = Arc::new(PassSource::new(unit, entries, surface, self.loader.cache.clone()));
         PassAction::Draw(Box::new(DrawPass { state, keyword_sets, source }))
     }

@@ -42,6 +42,8 @@ pub struct EntryPoints {
     pub stages: Vec<EntryPoint>,
     /// The shader's properties. A uniform's initialiser draws a warning unless one of them feeds it.
     pub properties: Vec<String>,
+    /// The pass may have `AlphaToMask` on, so depth must not be written before the fragment stage has run.
+    pub may_cover_by_alpha: bool,
 }
 
 impl EntryPoints {
@@ -105,7 +107,7 @@ fn translate(
 
     let module = &checker.module;
     let mut layout = Layout::new(module, &stages, request)?;
-    let linked = stage::write_all(module, &layout, &stages)?;
+    let linked = stage::write_all(module, &layout, &stages, entries.may_cover_by_alpha)?;
     let traits = &mut layout.program.traits;
     traits.standard_position =
         matches!(&stages[..], [vertex, _] if position::is_standard(module, &vertex.entry, &vertex.reach));

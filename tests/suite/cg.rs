@@ -78,6 +78,7 @@ fn operators_and_conversions() {
     for (statements, expected) in [
         ("int i = b.x - 2, j = a.z; r = float4(i % j, i / j, -i % -j, (uint)j << 33);", [-1.0, -2.0, 1.0, 6.0]),
         ("r = float4(1 / 2, 1 / 2., 010 + 0x10, 7.5 % -2);", [0.0, 0.5, 24.0, 1.5]),
+        ("r = (uint4)b; for (int i = 0; i < 2; i++) { float unset; r.w += ++unset; }", [0.0, 2.0, 0.0, 2.0]),
         ("r = -(a > 2) + (a.y > b.xyz).xyzz * 10;", [10.0, 0.0, 9.0, 9.0]),
         ("r = a > 1 && b || a == 1 ? int4(5, 6, 7, 8) : 0;", [5.0, 6.0, 0.0, 8.0]),
         ("int n = 0; bool k = a.x > 9 ? n++ : n++; k = true || n++; r = n;", [3.0; 4]),

@@ -4,6 +4,9 @@ mod batching;
 mod built_in_shaders;
 #[cfg(feature = "import")]
 mod cg;
+#[cfg(feature = "import")]
+mod cg;
+mod check_command;
 mod check_command;
 mod conformance;
 mod drawing_commands;

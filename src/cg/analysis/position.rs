@@ -141,19 +141,34 @@ impl Machine<'_> {
             match statement {
                 Stmt::Assign(_, value) | Stmt::Evaluate(value) if !may_have_returned => {
                     let value = self.evaluate(value, &mut locals)?;
-                    statement.target().inspect(|target| store(target, Some(&value), &mut locals));
+                    statement.target().map_or(Some(()), |target| self.store(target, Some(&value), &mut locals))?;
                 }
                 Stmt::Return(value) if !may_have_returned => {
                     result = value.as_ref().map_or(Some(result), |value| self.evaluate(value, &mut locals))?;
                     break;
                 }
-                _ => statement.walk(&mut |inner| {
-                    may_have_returned |= matches!(inner, Stmt::Return(_));
-                    inner.written(&self.module.functions).for_each(|place| store(place, None, &mut locals));
-                }),
+                _ => {
+                    let (mut written, module) = (Vec::new(), self.module);
+                    statement.walk(&mut |inner| {
+                        may_have_returned |= matches!(inner, Stmt::Return(_));
+                        written.extend(inner.written(&module.functions));
+                    });
+                    written.into_iter().try_for_each(|place| self.store(place, None, &mut locals))?;
+                }
             }
         }
         Some(Run { locals, result })
+    }
+
+    /// `None` as the value makes the place unknown.
+    fn store(&mut self, place: &Expr, value: Option<&[Symbol]>, locals: &mut [Vec<Symbol>]) -> Option<()> {
+        let Op::Local(local) = place.root().op else { return Some(()) };
+        self.burn(&place.root().ty)?;
+        let (scalars, is_exact) = cover(place);
+        for (index, scalar) in scalars.into_iter().enumerate() {
+            locals[local][scalar] = value.filter(|_| is_exact).map_or(Symbol::Unknown, |value| value[index]);
+        }
+        Some(())
     }
 
     fn evaluate(&mut self, expr: &Expr, locals: &mut [Vec<Symbol>]) -> Option<Vec<Symbol>> {
@@ -189,7 +204,7 @@ impl Machine<'_> {
                 let run = self.call(callee, operands)?;
                 for ((argument, value), direction) in expr.operands.iter().zip(&run.locals).zip(&callee.parameters) {
                     if *direction != Direction::In {
-                        store(argument, Some(value), locals);
+                        self.store(argument, Some(value), locals)?;
                     }
                 }
                 Some(run.result)
@@ -220,17 +235,5 @@ fn cover(place: &Expr) -> (Vec<usize>, bool) {
     match (cover(base), selection(place)) {
         ((scalars, true), Some(picked)) => (picked.into_iter().map(|index| scalars[index]).collect(), true),
         ((scalars, _), _) => (scalars, false),
-    }
-}
-
-fn store(place: &Expr, value: Option<&[Symbol]>, locals: &mut [Vec<Symbol>]) {
-    let Op::Local(local) = place.root().op else { return };
-    // Nothing can be lost from a variable of which nothing is known.
-    if value.into_iter().flatten().chain(&locals[local]).all(|&symbol| symbol == Symbol::Unknown) {
-        return;
-    }
-    let (scalars, is_exact) = cover(place);
-    for (index, scalar) in scalars.into_iter().enumerate() {
-        locals[local][scalar] = value.filter(|_| is_exact).map_or(Symbol::Unknown, |value| value[index]);
     }
 }

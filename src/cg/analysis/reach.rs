@@ -13,6 +13,7 @@ pub struct Reach {
     pub texture_reads: Vec<Rc<TextureRead>>,
     pub buffers: BTreeSet<Rc<str>>,
     pub has_guarded_loop: bool,
+    pub discards: bool,
 }
 
 impl Reach {
@@ -45,6 +46,7 @@ impl Reach {
                         waiting.extend(initialiser);
                     }
                 }
+                Op::DiscardIf => self.discards = true,
                 Op::Texture(read) => self.texture_reads.push(read.clone()),
                 Op::BufferWord(name) | Op::BufferLength(name) => drop(self.buffers.insert(name.clone())),
                 _ => {}

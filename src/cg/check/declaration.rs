@@ -80,7 +80,10 @@ impl<'a> Checker<'a> {
         let span = ty.name.span;
         dimensions.iter().rev().try_fold(self.named_type(ty)?, |element, length| {
             let length = length.as_ref().ok_or_else(|| span.error("this array needs a size, or values in braces"))?;
-            array(element, self.size(length)?, length.span)
+            let count = self.size(length)?;
+            // Its zero is written out in full, once.
+            self.operations += u64::from(count.min(limits::COMPONENTS));
+            array(element, count, length.span)
         })
     }
 
@@ -95,6 +98,9 @@ impl<'a> Checker<'a> {
             Some(other) => return Err(span.error(format!("a struct cannot inherit from `{other}`"))),
             None => Vec::new(),
         };
+        if fields.len() + declared.fields.len() + declared.methods.len() > limits::MEMBERS {
+            return Err(span.error(format!("the struct has more than the limit of {} members", limits::MEMBERS)));
+        }
         let mut names = foldhash::HashSet::default();
         for variable in declared.fields {
             let field = self.field(variable)?;
@@ -296,6 +302,8 @@ impl<'a> Checker<'a> {
                 if let Some(declared) = self.frame.locals.last_mut() {
                     (declared.is_const, declared.needs_zero) = (is_const, value.is_none());
                 }
+                // In a loop, it starts afresh each time round.
+                let value = value.or_else(|| self.frame.can_continue.then(|| Expr::leaf(local.ty.clone(), Op::Zero)));
                 self.frame.block.extend(value.map(|value| Stmt::Assign(local.clone(), value)));
                 Ok(local)
             }

@@ -65,7 +65,7 @@ fn upgraded(name: &str) -> &str {
         "_Object2World" => "unity_ObjectToWorld",
         "_World2Object" => "unity_WorldToObject",
         "_LightMatrix0" => "unity_WorldToLight",
-        "unity_World2Shadow" => "unity_WorldToShadow",
+
         "_CameraToWorld" => "unity_CameraToWorld",
         "_Projector" => "unity_Projector",
         "_ProjectorClip" => "unity_ProjectorClip",

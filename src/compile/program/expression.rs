@@ -150,6 +150,10 @@ impl Writer<'_> {
                     .map(|&index| ['x', 'y', 'z', 'w'][usize::from(index)]);
                 format!("{}.{}", operands[0], letters.collect::<String>())
             }
+            // Direct3D gives 0 for a negative number, where GLSL leaves it to the device.
+            Op::Convert if first.scalar == Scalar::Float && expr.ty.numeric() == Some(first.of(Scalar::Uint)) => {
+                format!("{}(max({}, 0.0))", self.type_name(&expr.ty), operands[0])
+            }
             Op::Construct | Op::Convert => format!("{}({})", self.type_name(&expr.ty), operands.join(", ")),
             Op::Unary(UnaryOp::Not) if !first.is_scalar() => format!("not({})", operands[0]),
             Op::Unary(UnaryOp::Not) => format!("(!{})", operands[0]),

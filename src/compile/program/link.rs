@@ -18,6 +18,9 @@ use crate::{
 /// Of the 32 locations that desktop devices have, the header takes one and the position another.
 const MOST_VARYINGS: usize = 30;
 
+/// The scalars that Direct3D's 32 registers hold.
+const MOST_OUTPUTS: usize = 128;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Semantic {
     /// In upper case.
@@ -128,6 +131,9 @@ pub struct Boundary {
 
 impl Boundary {
     pub fn new(outputs: Vec<Slot>) -> Outcome<Self> {
+        if let Some(extra) = outputs.get(MOST_OUTPUTS) {
+            return Err(extra.span.error(format!("the stage has more than the limit of {MOST_OUTPUTS} outputs")));
+        }
         let mut seen = HashSet::default();
         if let Some(second) = outputs.iter().find(|slot| !seen.insert((&slot.semantic, slot.is_per_patch))) {
             let fault = second.span.error(format!("two outputs have the semantic `{}`", second.semantic));
@@ -174,6 +180,11 @@ impl Boundary {
             return Err(input.span.unsupported(format!("more than {MOST_VARYINGS} values pass between two stages")));
         }
         Ok((format!("sw_in{}", index + 1), ty))
+    }
+
+    /// The scalars in a vertex: the position, the header's three and the varyings.
+    pub fn components(&self) -> u32 {
+        7 + self.varyings.iter().map(|varying| varying.ty.components()).sum::<u32>()
     }
 
     /// The varyings' declarations on the side `direction`, `in` or `out`, where they may be one for each vertex.

@@ -18,6 +18,8 @@ use crate::{
 };
 
 const FLOAT4: Numeric = Numeric::floats(4);
+/// The scalars that every device lets one run of a geometry stage emit.
+const GEOMETRY_COMPONENTS: u32 = 1024;
 /// The names of the variables that hold an entry point's arguments and result start so.
 const MAIN: &str = "sw_main";
 const PATCH: &str = "sw_patch";
@@ -100,7 +102,7 @@ pub struct Linked {
 }
 
 /// Writes the last stage first, so that each passes on only what the next reads.
-pub fn write_all(module: &Module, layout: &Layout, stages: &[Checked]) -> Outcome<Linked> {
+pub fn write_all(module: &Module, layout: &Layout, stages: &[Checked], may_cover_by_alpha: bool) -> Outcome<Linked> {
     let mut boundaries =
         stages.iter().map(|stage| Boundary::new(stage.outputs(module)?)).collect::<Outcome<Vec<_>>>()?;
     let mut linked = Linked::default();
@@ -113,6 +115,7 @@ pub fn write_all(module: &Module, layout: &Layout, stages: &[Checked]) -> Outcom
             inputs: before.last_mut(),
             outputs: &after[0],
             is_rasterised: index + 2 == stages.len(),
+            may_cover_by_alpha,
             linked: &mut linked,
             interface: String::new(),
             body: Vec::new(),
@@ -131,6 +134,7 @@ struct Main<'p> {
     outputs: &'p Boundary,
     /// It is the last stage before the fragment stage.
     is_rasterised: bool,
+    may_cover_by_alpha: bool,
     linked: &'p mut Linked,
     /// Declarations that come after the structs and before the functions.
     interface: String,
@@ -371,7 +375,13 @@ impl Main<'_> {
             Topology::Triangles => "triangle_strip",
         };
         // Vulkan guarantees 256; Direct3D's limit of 1,024 scalars allows no more, as each vertex has a position.
-        let most = count(entry, "maxvertexcount", 256)?;
+        let asked = count(entry, "maxvertexcount", 256)?;
+        let most = asked.min(GEOMETRY_COMPONENTS / self.outputs.components());
+        if most < asked {
+            let message =
+                format!("only {most} of the {asked} vertices fit in a geometry stage's output; later ones are dropped");
+            self.linked.warnings.push(entry.result.span.warning(message));
+        }
         let mut emit =
             format!("layout(triangles, invocations = {instances}) in;\nlayout({strip}, max_vertices = {most}) out;\n");
         emit += &format!("uint sw_emitted = 0u;\nvoid sw_emit({} vertex) {{\n", self.writer.type_name(&vertex.ty));
@@ -384,6 +394,7 @@ impl Main<'_> {
     }
 
     fn fragment(&mut self) -> Outcome<()> {
+        let mut decides_coverage = self.may_cover_by_alpha || self.checked.reach.discards;
         for slot in &self.outputs.outputs {
             let (target, ty) = match (&*slot.semantic.name, slot.semantic.index) {
                 ("SV_TARGET" | "COLOR", 0) if !self.linked.writes_color => {
@@ -393,11 +404,15 @@ impl Main<'_> {
                 }
                 ("SV_TARGET" | "COLOR", 1..8) => continue,
                 ("SV_DEPTH" | "DEPTH" | "SV_DEPTHGREATEREQUAL" | "SV_DEPTHLESSEQUAL", 0) => {
+                    decides_coverage = true;
                     // Direct3D clamps to the viewport's range, and Vulkan requires it.
                     self.body.push(format!("gl_FragDepth = clamp(float({}), 0.0, 1.0);", slot.path));
                     continue;
                 }
-                ("SV_COVERAGE", 0) => ("gl_SampleMask[0]", Numeric::INT),
+                ("SV_COVERAGE", 0) => {
+                    decides_coverage = true;
+                    ("gl_SampleMask[0]", Numeric::INT)
+                }
                 (name, _) => {
                     let fault = slot.span.error(format!("a fragment function cannot output `{}`", slot.semantic));
                     return Err(fault
@@ -411,9 +426,14 @@ impl Main<'_> {
         let Some(inputs) = &mut self.inputs else { return Ok(()) };
         for output in 0..inputs.outputs.len() {
             if inputs.outputs[output].semantic.name == "SV_CLIPDISTANCE" {
+                decides_coverage = true;
                 let (name, ty) = inputs.connect(output, &inputs.outputs[output].clone(), true)?;
                 self.body.push(format!("if (any(lessThan(vec4({}), vec4(0)))) demote;", resized(&name, ty, FLOAT4)));
             }
+        }
+        // Reporting a runaway loop is a store, for whose sake hidden pixels would otherwise be shaded too.
+        if self.checked.reach.has_guarded_loop && !decides_coverage {
+            self.interface += "layout(early_fragment_tests) in;\n";
         }
         Ok(())
     }

@@ -162,3 +162,13 @@ fn every_engine_variable_comes_from_the_header() {
         assert_eq!(program.uniforms, []);
     }
 }
+
+#[test]
+fn a_guarded_loop_keeps_the_early_depth_test_unless_pixels_may_be_dropped() {
+    let is_early = |more| {
+        let text = fragment("", &format!("while (r.x < a.x) r++; {more}"));
+        assert_valid(&compiled(&text), &text);
+        glsl(&text, Stage::Fragment).contains("early_fragment_tests")
+    };
+    assert!(is_early("") && !is_early("clip(r);"));
+}

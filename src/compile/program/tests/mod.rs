@@ -63,7 +63,7 @@ fn entries(text: &str) -> EntryPoints {
     ];
     let present = names.into_iter().filter(|(_, name)| text.contains(&format!(" {name}(")));
     let stages = present.map(|(stage, name)| EntryPoint { stage, name: name.into(), place: None }).collect();
-    EntryPoints { stages, properties: vec!["_Fed".into()] }
+    EntryPoints { stages, properties: vec!["_Fed".into()], may_cover_by_alpha: false }
 }
 
 fn request() -> ProgramRequest {
