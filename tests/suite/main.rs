@@ -4,18 +4,12 @@ mod batching;
 mod built_in_shaders;
 #[cfg(feature = "import")]
 mod cg;
-#[cfg(feature = "import")]
-mod cg;
-mod check_command;
 mod check_command;
 mod conformance;
 mod drawing_commands;
 mod fixed_function;
 mod frame;
 #[cfg(feature = "import")]
-mod cg;
-mod check_command;
-mod fixed_function;
 mod import;
 mod interop;
 mod lights;
