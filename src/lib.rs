@@ -1,6 +1,10 @@
 //! A batching Vulkan renderer that draws Unity Built-in pipeline shaders, materials and scenes.
 #![warn(missing_docs)]
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingPage;
+
 pub use glam;
 
 mod batch;

@@ -3,7 +3,7 @@
 // Before the cascades are drawn, MARK notes which of their tiles that will sample.
 // Variants: RESOLVE MARK
 layout(local_size_x = 16, local_size_y = 8) in;
-layout(set = 2, binding = 0, std430) readonly buffer Cascades {
+layout(set = 2, binding = 0, std140) uniform Cascades {
     mat4 clip_to_world, world_to_shadow[4];
     vec4 spheres[4]; // centre and squared radius
 };
@@ -15,10 +15,10 @@ layout(set = 2, binding = 3, std430) buffer Tiles { uint tile_rows[4 * 32]; };
 layout(set = 2, binding = 3) uniform texture2DArray maps;
 layout(set = 2, binding = 4) uniform samplerShadow comparing;
 layout(set = 2, binding = 5, rgba8) writeonly uniform image2DArray shadows;
-layout(push_constant) uniform Light { float darkest, is_soft, map_size; };
+layout(push_constant) uniform Light { float darkest, soft_pairs, map_size; }; // 4 pairs, or 0 for hard shadows
 
 float compare(vec2 uv, int cascade, float z) {
-    return textureGrad(sampler2DArrayShadow(maps, comparing), vec4(uv, cascade, z), vec2(0), vec2(0));
+    return texture(sampler2DArrayShadow(maps, comparing), vec4(uv, cascade, z));
 }
 
 // The share of a tent, 7 texels wide, that lies left of x.
@@ -27,7 +27,8 @@ vec2 tent_area(vec2 x) {
     return 0.5 + t - 0.5 * t * abs(t);
 }
 
-// The tent covers 8 texels a side; each bilinear comparison weighs a pair of them.
+// The tent covers 8 texels a side; each bilinear comparison weighs two by two of them. The loop's bound is not a
+// constant, so that lavapipe, which skips loops but not branches, leaves it early for the sky.
 float soft(vec3 point, int cascade) {
     vec2 texel = point.xy * map_size, first = round(texel) - 4.0, weights[4], places[4];
     for (int pair = 0; pair < 4; pair++) {
@@ -37,8 +38,9 @@ float soft(vec3 point, int cascade) {
         places[pair] = (edge + 0.5 + (right - middle) / weights[pair]) / map_size;
     }
     float lit = 0.0;
-    for (int y = 0; y < 4; y++) {
-        for (int x = 0; x < 4; x++) lit += weights[x].x * weights[y].y * compare(vec2(places[x].x, places[y].y), cascade, point.z);
+    vec4 row_weights = vec4(weights[0].y, weights[1].y, weights[2].y, weights[3].y), rows = vec4(places[0].y, places[1].y, places[2].y, places[3].y);
+    for (float y = 0.0; y < soft_pairs; y++, row_weights = row_weights.yzwx, rows = rows.yzwx) {
+        for (int x = 0; x < 4; x++) lit += weights[x].x * row_weights.x * compare(vec2(places[x].x, rows.x), cascade, point.z);
     }
     return lit;
 }
@@ -51,18 +53,21 @@ void main() {
     vec4 world = clip_to_world * vec4(((vec2(pixel) + 0.5) / vec2(size) * 2.0 - 1.0) * vec2(1, -1), z, 1);
     world /= world.w;
     int cascade = -1;
+    vec3 point = vec3(0);
     for (int i = 3; i >= 0; i--) {
         vec3 offset = world.xyz - spheres[i].xyz;
-        if (dot(offset, offset) < spheres[i].w) cascade = i;
+        if (dot(offset, offset) < spheres[i].w) {
+            cascade = i;
+            point = (world_to_shadow[i] * world).xyz;
+        }
     }
     if (z > 0.0 && cascade >= 0) {
-        vec3 point = (world_to_shadow[cascade] * world).xyz;
 #ifdef MARK
         ivec2 tile = ivec2(clamp(point.xy * 32.0, 0.0, 31.0));
         // Most pixels find their bit set, and reading is far cheaper than an atomic.
         if ((tile_rows[32 * cascade + tile.y] >> tile.x & 1u) == 0u) atomicOr(tile_rows[32 * cascade + tile.y], 1u << tile.x);
 #else
-        lit = is_soft > 0.0 ? soft(point, cascade) : compare(point.xy, cascade, point.z);
+        lit = soft_pairs > 0.0 ? soft(point, cascade) : compare(point.xy, cascade, point.z);
 #endif
     }
 #ifdef RESOLVE

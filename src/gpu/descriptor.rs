@@ -31,6 +31,7 @@ pub(super) const PUSH_CONSTANT_BYTES: u32 = 64;
 pub(crate) enum DescriptorKind {
     Storage,
     Texels,
+    Constants,
     Uniform,
     Image,
     StorageImage,
@@ -38,7 +39,8 @@ pub(crate) enum DescriptorKind {
 }
 
 impl DescriptorKind {
-    const ALL: [Self; 6] = [Self::Storage, Self::Texels, Self::Uniform, Self::Image, Self::StorageImage, Self::Sampler];
+    const ALL: [Self; 7] =
+        [Self::Storage, Self::Texels, Self::Constants, Self::Uniform, Self::Image, Self::StorageImage, Self::Sampler];
     /// The bindings of `scene_data.glsl`, `shadewick.glsl` and `unity_variables.glsl`, in order.
     const SCENE: [Self; 8] = {
         use DescriptorKind::*;
@@ -49,6 +51,7 @@ impl DescriptorKind {
         match self {
             Self::Storage => vk::DescriptorType::STORAGE_BUFFER,
             Self::Texels => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
+            Self::Constants => vk::DescriptorType::UNIFORM_BUFFER,
             Self::Uniform => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
             Self::Image => vk::DescriptorType::SAMPLED_IMAGE,
             Self::StorageImage => vk::DescriptorType::STORAGE_IMAGE,
@@ -61,7 +64,8 @@ impl DescriptorKind {
 pub(crate) enum Binding<'a> {
     Storage(BufferSlice),
     Texels(super::TexelView),
-    /// Its offset is added when the set is bound.
+    Constants(BufferSlice),
+    /// Constants whose offset is added when the set is bound.
     Uniform(BufferSlice),
     Image(&'a Image),
     /// An image and one of its mip levels.
@@ -355,6 +359,7 @@ impl DescriptorPools {
             infos.push(match binding {
                 Binding::Storage(slice) => buffer(DescriptorKind::Storage, slice),
                 Binding::Texels(_) => image(DescriptorKind::Texels, Default::default()),
+                Binding::Constants(slice) => buffer(DescriptorKind::Constants, slice),
                 Binding::Uniform(slice) => buffer(DescriptorKind::Uniform, slice),
                 Binding::Image(source) => image(DescriptorKind::Image, sampled(source)?),
                 Binding::StorageImage(target, mip) => {
@@ -370,7 +375,9 @@ impl DescriptorPools {
                 vk::WriteDescriptorSet::default().dst_set(set).dst_binding(*binding).descriptor_type(kind.raw());
             match source {
                 Binding::Texels(view) => write.texel_buffer_view(std::slice::from_ref(&view.0)),
-                Binding::Storage(_) | Binding::Uniform(_) => write.buffer_info(std::slice::from_ref(buffer)),
+                Binding::Storage(_) | Binding::Constants(_) | Binding::Uniform(_) => {
+                    write.buffer_info(std::slice::from_ref(buffer))
+                }
                 _ => write.image_info(std::slice::from_ref(image)),
             }
         });

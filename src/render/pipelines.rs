@@ -43,9 +43,9 @@ impl Kernel {
             Self::Scatter => ("scatter", "", &[Storage; 3]),
             Self::ClearBytes => ("clear", "BYTES", &[StorageImage]),
             Self::ClearHalves => ("clear", "HALVES", &[StorageImage]),
-            Self::MarkShadowTiles => ("collect_shadows", "MARK", &[Storage, Image, Sampler, Storage]),
+            Self::MarkShadowTiles => ("collect_shadows", "MARK", &[Constants, Image, Sampler, Storage]),
             Self::CollectShadows => {
-                ("collect_shadows", "RESOLVE", &[Storage, Image, Sampler, Image, Sampler, StorageImage])
+                ("collect_shadows", "RESOLVE", &[Constants, Image, Sampler, Image, Sampler, StorageImage])
             }
             Self::Convolve => ("convolve", "", &[Image, Sampler, StorageImage]),
             Self::Harmonics => ("harmonics", "", &[Image, Sampler, Storage]),

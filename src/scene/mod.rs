@@ -3,6 +3,7 @@
 //! A scene is retained. It notes what is edited, and a frame costs the CPU only what changed since the one before.
 
 mod camera;
+mod hierarchy;
 mod light;
 mod material;
 mod mesh;

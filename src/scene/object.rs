@@ -1,11 +1,10 @@
 //! Objects, their transforms and their hierarchy.
 
-use foldhash::HashMap;
 use glam::Affine3A;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
-use super::{MaterialId, MeshId, ObjectId, Pool, Properties, pool::Marks};
+use super::{MaterialId, MeshId, ObjectId, Pool, Properties, hierarchy::Hierarchy, pool::Marks};
 use crate::{
     Diagnostic, Result,
     math::{AffineRows, Transform},
@@ -89,8 +88,7 @@ pub struct Objects {
     locals: Vec<Transform>,
     /// Right for every slot that is not, and has no ancestor, in `stale`.
     worlds: Vec<AffineRows>,
-    parents: HashMap<u32, u32>,
-    children: HashMap<u32, Vec<u32>>,
+    hierarchy: Hierarchy,
     stale: Marks,
     all_stale: bool,
     moved: Marks,
@@ -103,8 +101,7 @@ impl Objects {
             pool: Pool::new("object"),
             locals: Vec::new(),
             worlds: Vec::new(),
-            parents: HashMap::default(),
-            children: HashMap::default(),
+            hierarchy: Hierarchy::default(),
             stale: Marks::default(),
             all_stale: false,
             moved: Marks::default(),
@@ -124,11 +121,11 @@ impl Objects {
 
     /// Removes an object and its descendants.
     pub fn remove(&mut self, id: ObjectId) -> Result<()> {
-        self.set_parent(id, None)?;
+        self.pool.get(id)?;
         let mut doomed: SmallVec<[u32; 8]> = smallvec![id.index() as u32];
         while let Some(slot) = doomed.pop() {
-            self.parents.remove(&slot);
-            doomed.extend(self.children.remove(&slot).unwrap_or_default());
+            doomed.extend(self.hierarchy.children(slot));
+            self.hierarchy.set_parent(slot, None);
             if let Some((id, _)) = self.pool.at(slot as usize) {
                 self.pool.remove(id)?;
             }
@@ -189,7 +186,7 @@ impl Objects {
     /// An object's parent.
     pub fn parent(&self, id: ObjectId) -> Result<Option<ObjectId>> {
         self.pool.get(id)?;
-        Ok(self.parents.get(&(id.index() as u32)).and_then(|&slot| self.pool.at(slot as usize)).map(|(id, _)| id))
+        Ok(self.hierarchy.parent(id.index() as u32).and_then(|slot| self.pool.at(slot as usize)).map(|(id, _)| id))
     }
 
     /// Puts an object under another. Its transform is kept, and is now relative to that parent.
@@ -199,18 +196,12 @@ impl Objects {
         if let Some(parent) = parent {
             self.pool.get(parent)?;
             // A leaf can be no ancestor, which keeps building a deep chain linear.
-            let is_above = || self.ancestors(parent.index() as u32).any(|above| above == slot);
-            if parent == id || self.children.contains_key(&slot) && is_above() {
+            let is_above = || self.hierarchy.ancestors(parent.index() as u32).any(|above| above == slot);
+            if parent == id || self.hierarchy.children(slot).next().is_some() && is_above() {
                 return Err(Diagnostic::error(format!("object `{name}` would be its own ancestor")).into());
             }
         }
-        if let Some(siblings) = self.parents.remove(&slot).and_then(|old| self.children.get_mut(&old)) {
-            siblings.iter().rposition(|&sibling| sibling == slot).map(|at| siblings.swap_remove(at));
-        }
-        if let Some(parent) = parent {
-            self.parents.insert(slot, parent.index() as u32);
-            self.children.entry(parent.index() as u32).or_default().push(slot);
-        }
+        self.hierarchy.set_parent(slot, parent.map(|parent| parent.index() as u32));
         self.stale.mark(id.index());
         Ok(())
     }
@@ -222,28 +213,23 @@ impl Objects {
         Ok(self.worlds[id.index()].affine())
     }
 
-    fn ancestors(&self, slot: u32) -> impl Iterator<Item = u32> + '_ {
-        std::iter::successors(self.parents.get(&slot), |above| self.parents.get(above)).copied()
-    }
-
     fn refresh_worlds(&mut self) {
         if std::mem::take(&mut self.all_stale) {
             // The bulk update has done the objects that have no parent.
-            self.parents.keys().for_each(|&slot| self.stale.mark(slot as usize));
+            self.hierarchy.all_children().for_each(|slot| self.stale.mark(slot as usize));
         }
         // An object under a stale parent is reached from that parent.
-        let mut pending = self.stale.take();
-        if !self.parents.is_empty() {
-            pending.iter().for_each(|&slot| self.stale.mark(slot as usize));
-            pending.retain(|slot| self.parents.get(slot).is_none_or(|&parent| !self.stale.contains(parent as usize)));
-            self.stale.take();
-        }
+        let is_top =
+            |&slot: &u32| self.hierarchy.parent(slot).is_none_or(|parent| !self.stale.contains(parent as usize));
+        let mut pending: Vec<_> = self.stale.iter().filter(is_top).collect();
+        self.stale.take();
         while let Some(slot) = pending.pop() {
             let local = self.locals[slot as usize].matrix();
-            let world = self.parents.get(&slot).map_or(local, |&parent| self.worlds[parent as usize].affine() * local);
+            let world =
+                self.hierarchy.parent(slot).map_or(local, |parent| self.worlds[parent as usize].affine() * local);
             self.worlds[slot as usize] = world.into();
             self.moved.mark(slot as usize);
-            pending.extend(self.children.get(&slot).into_iter().flatten());
+            pending.extend(self.hierarchy.children(slot));
         }
     }
 

@@ -69,6 +69,10 @@ impl Marks {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = u32> + '_ {
+        self.slots.iter().copied()
+    }
+
     pub fn contains(&self, slot: usize) -> bool {
         self.is_marked.get(slot) == Some(&true)
     }

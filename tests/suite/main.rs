@@ -13,6 +13,7 @@ mod frame;
 mod import;
 mod interop;
 mod lights;
+mod manual;
 mod shader_loading;
 mod shaderlab;
 mod stock;

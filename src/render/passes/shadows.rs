@@ -194,7 +194,7 @@ impl Frame<'_, '_> {
         });
         let views: Vec<_> = views.collect();
         let [cascades, depth, sampler] = [
-            Binding::Storage(self.commands.stage_copy(&[cascades])?),
+            Binding::Constants(self.commands.stage_copy(&[cascades])?),
             Binding::Image(&inputs.pictures["_CameraDepthTexture"]),
             Binding::Sampler(Sampler { filter: Filter::Point, ..Sampler::CLAMPED }),
         ];
@@ -218,8 +218,11 @@ impl Frame<'_, '_> {
             Binding::ComparisonSampler,
             Binding::StorageImage(&shadows, 0),
         ];
-        let constants =
-            [1.0 - lit.light.shadow_strength.min(1.0), f32::from(lit.light.shadows == Shadows::Soft), size as f32];
+        let constants = [
+            1.0 - lit.light.shadow_strength.min(1.0),
+            if lit.light.shadows == Shadows::Soft { 4.0 } else { 0.0 },
+            size as f32,
+        ];
         self.commands.prepare(&*self.tools.pipelines.kernel(Kernel::CollectShadows)?, &bindings, &constants)?;
         self.commands.dispatch(groups);
         self.commands.timestamp("collect shadows");
