@@ -54,6 +54,10 @@ impl Kernel {
     }
 }
 
+type Key = (u32, RasterInfo, DebugView);
+/// The error says why this device cannot have the pipeline.
+type Built = Result<Arc<Pipeline>, Diagnostic>;
+
 /// A program with everything else that goes into its pipeline.
 pub(super) struct PipelineRequest<'a> {
     pub compiled: &'a Arc<Compiled>,
@@ -62,7 +66,7 @@ pub(super) struct PipelineRequest<'a> {
 }
 
 impl PipelineRequest<'_> {
-    fn key(&self) -> (u32, RasterInfo, DebugView) {
+    fn key(&self) -> Key {
         (self.compiled.id, self.raster, self.view)
     }
 
@@ -103,8 +107,7 @@ impl PipelineRequest<'_> {
 pub(super) struct Pipelines {
     device: Arc<Device>,
     kernels: HashMap<Kernel, Arc<Pipeline>>,
-    /// An error is one that the device will give again.
-    graphics: HashMap<(u32, RasterInfo, DebugView), (Weak<Compiled>, Result<Arc<Pipeline>, Diagnostic>)>,
+    graphics: HashMap<Key, (Weak<Compiled>, Built)>,
 }
 
 impl Pipelines {
@@ -126,8 +129,8 @@ impl Pipelines {
         Ok(kernels.map(|kernel| self.kernels[&kernel].clone()))
     }
 
-    /// Makes the missing ones on all cores. A pipeline that this device cannot have gives the reason.
-    pub fn graphics(&mut self, requests: &[PipelineRequest]) -> Result<Vec<Result<Arc<Pipeline>, Diagnostic>>> {
+    /// Makes the missing ones on all cores.
+    pub fn graphics(&mut self, requests: &[PipelineRequest]) -> Result<Vec<Built>> {
         let missing: HashMap<_, _> = requests
             .iter()
             .map(|request| (request.key(), request))

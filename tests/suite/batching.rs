@@ -201,7 +201,7 @@ fn an_edited_scene_looks_like_the_same_scene_drawn_afresh() {
 }
 
 /// A grid of cubes of 10 materials on the ground, seen from above at a slant.
-fn grid(side: usize, kind: &Material) -> (Scene, Vec<ObjectId>) {
+pub fn grid(side: usize, kind: &Material) -> (Scene, Vec<ObjectId>) {
     let mut scene = Scene::new();
     (scene.camera.position, scene.camera.rotation) = (vec3(0.0, 9.0, -12.0), euler(vec3(30.0, 10.0, 0.0)));
     scene.lights.add(Light::default());
@@ -217,7 +217,7 @@ fn grid(side: usize, kind: &Material) -> (Scene, Vec<ObjectId>) {
     (scene, objects)
 }
 
-fn lambert() -> Material {
+pub fn lambert() -> Material {
     Material::new(stock::shader("Shadewick/Lambert").unwrap())
 }
 

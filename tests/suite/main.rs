@@ -1,5 +1,6 @@
 //! Every integration test, in one binary so that it links once.
 
+mod allocations;
 mod batching;
 mod built_in_shaders;
 #[cfg(feature = "import")]
