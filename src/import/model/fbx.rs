@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
-    Influences, MIRROR, Map, Model, ModelSettings, Node, Opacity, ReadBeside, Skin, Surface, geometry::Geometry,
-    mirrored, unreadable,
+    Influences, MAX_NODE_DEPTH, MIRROR, Map, Model, ModelSettings, Node, Opacity, ReadBeside, Skin, Surface,
+    geometry::Geometry, mirrored, unreadable,
 };
 use crate::{
     Diagnostic,
@@ -19,8 +19,6 @@ use crate::{
     },
     scene::{MAX_UV_SETS, Mesh},
 };
-
-const MAX_NODE_DEPTH: u32 = 1024;
 
 fn load_options<'a>(file_format: ufbx::FileFormat) -> ufbx::LoadOpts<'a> {
     let bounded = || ufbx::AllocatorOpts { memory_limit: MAX_ASSET_BYTES as usize, ..Default::default() };

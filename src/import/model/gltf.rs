@@ -14,11 +14,15 @@ use gltf::{
 use rayon::prelude::*;
 
 use super::{
-    Influences, MIRROR, Map, Model, Node, Opacity, ReadBeside, Skin, Surface, geometry::Geometry, mirrored, unreadable,
+    Influences, MAX_NODE_DEPTH, MIRROR, Map, Model, Node, Opacity, ReadBeside, Skin, Surface, geometry::Geometry,
+    mirrored, unreadable,
 };
 use crate::{
     Diagnostic,
-    import::texture::{Content, TextureSettings},
+    import::{
+        MAX_ASSET_BYTES,
+        texture::{Content, TextureSettings},
+    },
     math::linear_to_srgb,
     scene::{MAX_UV_SETS, MAX_VERTICES, Mesh},
     shader::{Filter, Sampler, Wrap},
@@ -29,6 +33,14 @@ type Result<T> = std::result::Result<T, Diagnostic>;
 pub(super) fn read(bytes: &[u8], beside: &mut ReadBeside) -> Result<Model> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let gltf::Gltf { document, mut blob } = parse(bytes)?;
+    // Accessors can be shared, or stand for zeros, so a small file could ask for any amount.
+    let parts = document.meshes().flat_map(|mesh| mesh.primitives());
+    let accessors = parts
+        .flat_map(|part| part.attributes().map(|(_, accessor)| accessor).chain(part.indices()).collect::<Vec<_>>());
+    let values = accessors.fold(0_u64, |sum, accessor| sum.saturating_add(accessor.count() as u64));
+    if values > MAX_ASSET_BYTES / size_of::<Vec4>() as u64 {
+        return Err(unreadable(format!("its accessors expand to more than {} MiB", MAX_ASSET_BYTES >> 20)));
+    }
     let buffers = document.buffers().map(|buffer| match buffer.source() {
         gltf::buffer::Source::Bin => blob.take().ok_or_else(|| unreadable("its binary chunk is missing")),
         gltf::buffer::Source::Uri(uri) => inline_data(uri)?.map_or_else(|| beside(&file_name(uri)), Ok),
@@ -192,9 +204,13 @@ fn nodes(document: &gltf::Document, buffers: &[Vec<u8>], influences: &[Vec<Influ
     let mut order: Vec<_> = roots.iter().flat_map(gltf::Scene::nodes).map(|node| (node, 0)).collect();
     // Where each of the file's nodes is in the result, which starts with a root of our own.
     let mut places = vec![0; document.nodes().len()];
-    let mut next = 0;
-    while let Some((node, _)) = order.get(next).cloned() {
+    let (mut next, mut depths) = (0, vec![0]);
+    while let Some((node, parent)) = order.get(next).cloned() {
         next += 1;
+        depths.push(depths[parent] + 1);
+        if depths[next] > MAX_NODE_DEPTH {
+            return Err(unreadable(format!("its nodes nest more than {MAX_NODE_DEPTH} deep")));
+        }
         if std::mem::replace(&mut places[node.index()], next) != 0 {
             return Err(unreadable(format!("node {} has two parents, or is its own ancestor", node.index())));
         }

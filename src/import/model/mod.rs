@@ -25,6 +25,8 @@ use crate::{
 /// The file name endings of the formats that are read.
 pub(super) const EXTENSIONS: &[&str] = &["fbx", "obj", "gltf", "glb"];
 
+const MAX_NODE_DEPTH: u32 = 1024;
+
 /// Import settings. The default is for a model with no `.meta` file.
 #[derive(Clone, Debug)]
 pub(super) struct ModelSettings {

@@ -103,11 +103,7 @@ impl Builder<'_, '_> {
         let by = Referrer { file: self.path, name: "the lighting settings" };
         // Unity draws the background colour in place of a sky whose material is gone.
         let skybox = fields["m_SkyboxMaterial"].reference().filter(|&sky| {
-            let found = if sky.file.is_some_and(|guid| guid.is_builtin()) {
-                Ok(())
-            } else {
-                self.importer.asset_path(sky).map(drop)
-            };
+            let found = if sky.is_builtin() { Ok(()) } else { self.importer.asset_path(sky).map(drop) };
             self.importer
                 .attempt(found.map_err(|fault| by.blame("skybox", crate::diagnostic::Severity::Warning, fault)))
                 .is_some()

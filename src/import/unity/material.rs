@@ -35,7 +35,7 @@ impl Importer<'_> {
     }
 
     fn load_material(&mut self, reference: Reference) -> Result<MaterialId> {
-        if reference.file.is_some_and(|guid| guid.is_builtin()) {
+        if reference.is_builtin() {
             return self.builtin_material_by_id(reference.id);
         }
         let path = self.asset_path(reference)?;
@@ -66,9 +66,7 @@ impl Importer<'_> {
             }
             let found = self.unity_file(&file)?.find(id, &[class::MATERIAL]).map(|document| document.fields.clone());
             let fields = found.ok_or_else(|| Diagnostic::error("the file holds no such material").in_file(&file))?;
-            if let Some(parent) =
-                fields["m_Parent"].reference().filter(|to| to.file.is_none_or(|guid| !guid.is_builtin()))
-            {
+            if let Some(parent) = fields["m_Parent"].reference().filter(|to| !to.is_builtin()) {
                 let by = Referrer { file: &file, name: fields["m_Name"].text() };
                 let parent_file = self.asset_path(parent).map_err(|fault| by.blame("parent", Severity::Warning, fault));
                 next = self.attempt(parent_file).map(|file| (file, Some(parent.id)));
@@ -98,7 +96,7 @@ impl Importer<'_> {
     /// `None` for a shader whose errors have been reported.
     fn referred_shader(&mut self, reference: Option<Reference>, by: Referrer) -> Result<Option<Arc<Shader>>> {
         let reference = reference.ok_or_else(|| Diagnostic::error("none is assigned"))?;
-        if reference.file.is_some_and(|guid| guid.is_builtin()) {
+        if reference.is_builtin() {
             if let Some(name) = builtin::stand_in_shader(reference.id) {
                 let fault = Diagnostic::unsupported(format!("Shadewick lacks Unity's tree shaders, and uses `{name}`"));
                 self.diagnostics.push(by.blame("shader", Severity::Unsupported, fault));

@@ -41,7 +41,7 @@ impl Importer<'_> {
     }
 
     fn load_mesh(&mut self, reference: Reference) -> Result<MeshAsset> {
-        if reference.file.is_some_and(|guid| guid.is_builtin()) {
+        if reference.is_builtin() {
             return Ok(MeshAsset { id: self.primitive(builtin::primitive(reference.id)?), skin: None });
         }
         let path = self.asset_path(reference)?;

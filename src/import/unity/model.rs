@@ -1,6 +1,10 @@
 //! A model as a Unity project sees it: import settings, the fileIDs of its parts, and the prefab that it makes.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use foldhash::HashMap;
 
@@ -12,6 +16,7 @@ use super::{
 use crate::{
     Diagnostic,
     import::{
+        InputKind,
         importer::{Importer, Result},
         model::{ImportedModel, Model, ModelSettings, Surface},
         stem,
@@ -28,6 +33,9 @@ pub(in crate::import) struct ModelMeta {
     importer: Value,
     /// The fileIDs that it lists, by class and name.
     listed: HashMap<(i32, String), Vec<i64>>,
+    /// The index of each part by fileID, once one is looked for.
+    meshes: OnceCell<HashMap<i64, usize>>,
+    materials: OnceCell<HashMap<i64, usize>>,
 }
 
 impl ModelMeta {
@@ -43,7 +51,7 @@ impl ModelMeta {
         });
         let mut listed = HashMap::<_, Vec<_>>::default();
         old.chain(new).for_each(|(class, id, name)| listed.entry((class, name.text().into())).or_default().push(id));
-        Self { importer, listed }
+        Self { importer, listed, meshes: OnceCell::new(), materials: OnceCell::new() }
     }
 
     pub fn settings(&self) -> ModelSettings {
@@ -75,14 +83,21 @@ impl ModelMeta {
 
     /// Which of the meshes or materials with these names has the fileID.
     fn part<'a>(&self, class: i32, names: impl ExactSizeIterator<Item = &'a str>, id: i64) -> Option<usize> {
-        let (count, mut seen) = (names.len(), Tally::default());
-        let type_name = if class == class::MESH { "Mesh" } else { "Material" };
-        let found = names.map(|name| (name, seen.next(name))).position(|(name, nth)| {
-            self.listed_id(class, name, nth) == Some(id) || hashed_id(type_name, name, nth) == id
+        let count = names.len();
+        let (type_name, parts) =
+            if class == class::MESH { ("Mesh", &self.meshes) } else { ("Material", &self.materials) };
+        let parts = parts.get_or_init(|| {
+            let mut seen = Tally::default();
+            let is_listed = self.listed.keys().any(|&(listed, _)| listed == class);
+            let ids = names.enumerate().flat_map(|(index, name)| {
+                let nth = seen.next(name);
+                let by_place = (!is_listed).then_some(i64::from(class) * IDS_PER_CLASS + index as i64 * 2);
+                let ids = [self.listed_id(class, name, nth), Some(hashed_id(type_name, name, nth)), by_place];
+                ids.into_iter().flatten().map(move |id| (id, index))
+            });
+            ids.collect()
         });
-        let by_place = (id / IDS_PER_CLASS == i64::from(class)).then_some((id % IDS_PER_CLASS / 2) as usize);
-        let is_listed = self.listed.keys().any(|&(listed, _)| listed == class);
-        found.or(by_place.filter(|&place| !is_listed && place < count)).or((count == 1).then_some(0))
+        parts.get(&id).copied().or((count == 1).then_some(0))
     }
 }
 
@@ -138,9 +153,9 @@ impl Importer<'_> {
             entry["first"]["type"].text().ends_with(":Material") && entry["first"]["name"].text() == surface.name
         });
         let remap = remap.and_then(|entry| entry["second"].reference());
-        if let Some(to) =
-            remap.filter(|&to| to.file.is_some_and(|guid| guid.is_builtin()) || self.asset_path(to).is_ok())
-        {
+        // A model's material could be remapped in turn, without end.
+        let is_material_file = |path: PathBuf| InputKind::of(&path) != Some(InputKind::Model);
+        if let Some(to) = remap.filter(|&to| to.is_builtin() || self.asset_path(to).is_ok_and(is_material_file)) {
             return Some(self.referred_material(Some(to), by));
         }
         // Older projects keep a `.mat` for each, which is found by its name.

@@ -57,7 +57,7 @@ impl Importer<'_> {
 
     fn sprite(&mut self, reference: Reference) -> Result<Sprite> {
         const SHEET: i64 = 2;
-        if reference.file.is_some_and(|guid| guid.is_builtin()) {
+        if reference.is_builtin() {
             return Err(Diagnostic::unsupported("Shadewick has none of Unity's built-in sprites"));
         }
         let path = self.asset_path(reference)?;

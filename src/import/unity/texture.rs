@@ -109,7 +109,7 @@ impl Importer<'_> {
     }
 
     fn load_texture(&mut self, reference: Reference) -> Result<TextureId> {
-        if reference.file.is_some_and(|guid| guid.is_builtin()) {
+        if reference.is_builtin() {
             return Ok(self.scene.textures.add(builtin::texture(reference.id)?));
         }
         let path = self.asset_path(reference)?;

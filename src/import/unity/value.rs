@@ -12,11 +12,6 @@ impl Guid {
     pub fn parse(digits: &str) -> Option<Self> {
         u128::from_str_radix(digits, 16).ok().filter(|&bits| bits != 0).map(Self)
     }
-
-    /// Whether it stands for one of the two files of resources that come with Unity.
-    pub fn is_builtin(self) -> bool {
-        self.0 == 0xe << 60 || self.0 == 0xf << 60
-    }
 }
 
 impl fmt::Display for Guid {
@@ -31,6 +26,13 @@ pub(in crate::import) struct Reference {
     pub id: i64,
     /// `None` for the same file.
     pub file: Option<Guid>,
+}
+
+impl Reference {
+    /// Whether it points into one of the two files of resources that come with Unity.
+    pub fn is_builtin(self) -> bool {
+        self.file.is_some_and(|Guid(bits)| bits == 0xe << 60 || bits == 0xf << 60)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -304,6 +304,9 @@ fn a_models_parts_are_found_by_listed_and_by_derived_ids() {
         assert!(mesh(&loaded, "Sail").positions.iter().any(|top| top.abs_diff_eq(vec3(0.0, 7.0, 0.0), 1e-4)));
         assert_eq!(material(&loaded, "Sail").name, "Paint");
     }
+    let to_itself = remap.replace(&asset(2_100_000, 3), &asset(2_100_000, 2));
+    project.asset("boat.fbx", 2, models::FBX, &format!("ModelImporter: {{externalObjects: {to_itself}}}"));
+    assert_eq!(material(&project.clean("Main.unity"), "Sail").name, "Canvas");
 }
 
 #[test]
