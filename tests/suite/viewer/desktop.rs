@@ -57,6 +57,8 @@ pub fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
 
 pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
+    // It marks the top of the project, so that assets are not looked for among other temporary files.
+    fs::create_dir(folder.path().join(".git")).unwrap();
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     folder
 }
