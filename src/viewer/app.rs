@@ -61,6 +61,8 @@ pub(super) struct App {
     in_flight: Option<Instant>,
     /// The saves that the next frame will show.
     unreported: Vec<Cause>,
+    /// The first picture waits for every shader to compile, so the interface is shown once before it.
+    pub is_starting: bool,
 }
 
 pub(super) fn file_name(path: &Path) -> String {
@@ -71,6 +73,7 @@ impl App {
     pub fn new(mut document: Document, renderer: Renderer, frames: Option<u32>) -> Self {
         Self {
             orbit: Orbit::of(document.scene()),
+            interface: ui::State::new(document.is_preview()),
             document,
             renderer,
             frame: FrameOptions::default(),
@@ -84,10 +87,11 @@ impl App {
             intent: None,
             frame_times: VecDeque::new(),
             probed: None,
-            interface: ui::State::default(),
+
             frames_left: frames,
             in_flight: None,
             unreported: Vec::new(),
+            is_starting: true,
         }
     }
 
@@ -159,6 +163,9 @@ impl App {
     /// Draws the scene if it has changed. Returns whether the window should be drawn again at once.
     pub fn draw(&mut self, notify: &mut dyn FnMut(Notice)) -> Result<bool> {
         self.renderer.set_present_mode(self.present_mode);
+        if std::mem::take(&mut self.is_starting) {
+            return Ok(true);
+        }
         let is_animated = self.is_playing && self.renderer.recent_stats().is_animated;
         let (now, before) = (Instant::now(), self.in_flight.take());
         if !(std::mem::take(&mut self.is_stale) || is_animated || self.is_counting_frames()) {

@@ -16,6 +16,7 @@ use super::{
 use crate::{
     Diagnostic, Result,
     compile::ShaderLoader,
+    diagnostic::Severity,
     import::{self, InputKind, LoadOptions, Loaded},
     math::ColorSpace,
     scene::{Clear, Material, MaterialId, Scene, ShadowSettings, TextureId},
@@ -112,7 +113,7 @@ impl Document {
                 }
                 Update::Shaders(swaps, cause) => {
                     swaps.iter().for_each(|(old, new)| self.swap_shader(old, new));
-                    self.failure.clear();
+                    self.forget_problems();
                     news.reloads.push(cause);
                 }
                 Update::Failed(faults) => self.failure = faults,
@@ -153,7 +154,7 @@ impl Document {
             news.successions.push(Some(successors));
         }
         (self.live, self.saved, self.spare_sky) = (new, saved, None);
-        (self.failure, self.checked, self.drawn) = Default::default();
+        self.forget_problems();
         self.apply_look();
         self.note_edit();
     }
@@ -169,7 +170,12 @@ impl Document {
         }
         // The next check speaks of the new text.
         self.live.diagnostics.retain(|diagnostic| diagnostic.file != old.path);
-        (self.checked, self.drawn) = Default::default();
+    }
+
+    /// Warnings stay until the next check, so that they do not blink at each save.
+    fn forget_problems(&mut self) {
+        (self.failure, self.drawn) = Default::default();
+        self.checked.retain(|note| note.severity == Severity::Warning);
     }
 
     /// Call it after changing a material, an object or a light.

@@ -178,7 +178,8 @@ impl Reloader {
     }
 
     fn reload(&mut self, cause: Cause) -> Result<Update, Vec<Diagnostic>> {
-        let is_code = |file: &PathBuf| is_include(file) || self.shaders.contains_key(file);
+        // An include may be what a shader that failed to load was missing.
+        let is_code = |file: &PathBuf| is_include(file) && self.tolerated.is_empty() || self.shaders.contains_key(file);
         if !self.is_reopened
             && self.changed.iter().all(is_code)
             && let Some(swaps) = self.reload_shaders()?

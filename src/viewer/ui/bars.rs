@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     diagnostic::Severity,
+    import::InputKind,
     render::DebugView,
     scene::Primitive,
     viewer::app::{App, Intent, file_name},
@@ -52,7 +53,9 @@ impl App {
         }
         gap(ui);
         choice(ui, 100.0, &mut self.frame.view, &VIEWS);
-        if self.document.is_preview() {
+        let is_material =
+            |input: &std::path::PathBuf| matches!(InputKind::of(input), Some(InputKind::Shader | InputKind::Material));
+        if self.document.inputs.iter().any(is_material) {
             self.mesh_choice(ui);
         }
         gap(ui);
@@ -130,7 +133,9 @@ impl App {
 
     fn mesh_choice(&mut self, ui: &mut Ui) {
         let capitalised = |name: &str| name[..1].to_uppercase() + &name[1..];
-        let mesh = self.document.options.mesh.as_deref();
+        let scene = &self.document.live.scene;
+        let first = scene.objects.iter().find_map(|(_, object)| scene.meshes.get(object.mesh?).ok());
+        let mesh = self.document.options.mesh.as_deref().or(first.map(|mesh| &*mesh.data().name));
         let name = mesh.map_or("Mesh".into(), |mesh| {
             mesh.parse().map_or_else(|_| file_name(mesh.as_ref()), |primitive: Primitive| capitalised(primitive.name()))
         });

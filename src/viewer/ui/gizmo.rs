@@ -86,10 +86,12 @@ impl App {
         let (middle, reach) = (lens.project(origin)?, lens.point_size(origin) * REACH);
         let own_axis = |axis: Vec3| parent.transform_vector3(transform.rotation * axis).normalize_or(axis);
         let axes = Vec3::AXES.map(|axis| if tool == Tool::Scale { own_axis(axis) } else { axis });
+        let to_camera = (scene.camera.position - origin).normalize_or_zero();
         let lines = axes.map(|axis| {
-            let on_ring = |step| {
-                Quat::from_axis_angle(axis, step as f32 * TAU / RING_STEPS as f32) * axis.any_orthonormal_vector()
-            };
+            // The far half of a ring is left out: seen from the side, it would turn the other way under the same drag.
+            let front = to_camera.reject_from(axis).normalize_or(axis.any_orthonormal_vector());
+            let sweep = if to_camera.dot(axis).abs() > 0.9 { TAU } else { TAU * 0.5 };
+            let on_ring = |step| Quat::from_axis_angle(axis, (step as f32 / RING_STEPS as f32 - 0.5) * sweep) * front;
             let offsets: Vec<_> =
                 if tool == Tool::Turn { (0..=RING_STEPS).map(on_ring).collect() } else { vec![Vec3::ZERO, axis] };
             let line: Vec<_> = offsets.into_iter().filter_map(|offset| lens.project(origin + offset * reach)).collect();

@@ -19,6 +19,8 @@ use crate::{
     Result,
     batch::Keywords,
     compile::is_left_to_scripts,
+    files,
+    import::MaterialSource,
     scene::{Material, MaterialId, ObjectId, TextureValue, Value},
     shader::{DefaultTexture, DrawPass, PassAction, Property, PropertyKind, Shader},
     viewer::{
@@ -103,11 +105,25 @@ impl App {
                     .iter()
                     .for_each(|(id, other)| drop(ui.selectable_value(&mut self.material, Some(id), &other.name)));
             });
-        let Some(shader) = shader.clone() else { return note(ui, "Its shader has errors, so it is drawn in magenta.") };
+        let Some(shader) = shader.clone() else { return self.offer_starter(ui, id) };
         note(ui, format!("Shader \"{}\"", shader.name));
         ui.add_space(4.0);
         let shown = ui.push_id(id.index(), |ui| self.material_fields(ui, id, &shader)).inner;
         self.tell(shown);
+    }
+
+    /// For a material whose shader could not be read.
+    fn offer_starter(&mut self, ui: &mut Ui, id: MaterialId) {
+        match self.document.live.material_sources.get(&id) {
+            Some(MaterialSource::Shader(path)) if path.metadata().is_ok_and(|file| file.len() == 0) => {
+                note(ui, "The file is empty. Write a shader in your editor, and this window follows each save.");
+                if ui.button("Fill it with a lit shader").clicked() {
+                    let written = files::write_atomic(path, include_bytes!("../../../assets/starter.shader"));
+                    self.tell(written);
+                }
+            }
+            _ => note(ui, "Its shader has errors, so it is drawn in magenta."),
+        }
     }
 
     fn material_fields(&mut self, ui: &mut Ui, id: MaterialId, shader: &Shader) -> Result<()> {

@@ -58,6 +58,11 @@ pub(super) struct State {
 }
 
 impl State {
+    /// Someone who opens a shader alone is writing it, and wants its warnings in view.
+    pub fn new(shows_warnings: bool) -> Self {
+        Self { shows_warnings, ..Self::default() }
+    }
+
     pub fn forget_scene(&mut self) {
         self.thumbnails.clear();
         self.fonts.is_checked = false;

@@ -38,6 +38,17 @@ impl App {
         if !rect.is_positive() {
             return;
         }
+        if self.is_starting {
+            ui.painter().rect_filled(rect, 0, theme::WELL);
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                "Compiling…",
+                FontId::proportional(15.0),
+                theme::FAINT,
+            );
+            return;
+        }
         let response = ui.interact(rect, ui.id().with("picture"), Sense::CLICK | Sense::DRAG);
         self.steer(ui, &response);
         let scene = &mut self.document.live.scene;

@@ -23,7 +23,7 @@ pub(in crate::viewer) fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
         let sizes =
-            [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5), (TextStyle::Heading, 17.0)];
+            [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5), (TextStyle::Heading, 15.5)];
         style.text_styles.extend(sizes.map(|(text, size)| (text, FontId::proportional(size))));
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.0));
         style.interaction.selectable_labels = false;
@@ -32,7 +32,7 @@ pub(in crate::viewer) fn apply(context: &Context) {
         let spacing = &mut style.spacing;
         (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 6.0), vec2(8.0, 3.0));
         (spacing.interact_size.y, spacing.slider_rail_height, spacing.window_margin) = (22.0, 4.0, Margin::same(12));
-        spacing.menu_margin = Margin::same(8);
+        (spacing.menu_margin, spacing.icon_width, spacing.icon_width_inner) = (Margin::same(8), 17.0, 10.0);
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
         (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, LINE), Some(FAINT));
@@ -42,10 +42,10 @@ pub(in crate::viewer) fn apply(context: &Context) {
         let widgets = &mut visuals.widgets;
         (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (TEXT, LINE);
         let states = [
-            (&mut widgets.inactive, 45),
-            (&mut widgets.hovered, 60),
-            (&mut widgets.active, 70),
-            (&mut widgets.open, 54),
+            (&mut widgets.inactive, 49),
+            (&mut widgets.hovered, 64),
+            (&mut widgets.active, 74),
+            (&mut widgets.open, 44),
         ];
         for (state, grey) in states {
             let fill = Color32::from_rgb(grey, grey + 2, grey + 8);

@@ -80,8 +80,9 @@ pub(super) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// To about three digits, so that four fields fit in a row.
 fn short(number: f64, _: RangeInclusive<usize>) -> String {
-    let decimals = (3.0 - number.abs().max(0.1).log10().floor()).clamp(0.0, 3.0) as usize;
+    let decimals = (2.0 - number.abs().log10().floor()).clamp(1.0, 5.0) as usize;
     let rounded: f64 = format!("{number:.decimals$}").parse().unwrap_or(number);
     (rounded + 0.0).to_string()
 }
@@ -89,7 +90,11 @@ fn short(number: f64, _: RangeInclusive<usize>) -> String {
 fn number(ui: &mut Ui, value: &mut f32, width: f32, speed: f32) -> bool {
     let before = *value;
     ui.spacing_mut().button_padding.x = 2.0;
-    let field = DragValue::new(value).speed(speed).custom_formatter(short).update_while_editing(false);
+    // Leaving a field without typing must not round its value to what was shown.
+    let parse =
+        |text: &str| (text != short(before.into(), 0..=0)).then(|| text.trim().replace(',', ".").parse().ok())?;
+    let field =
+        DragValue::new(value).speed(speed).custom_formatter(short).custom_parser(parse).update_while_editing(false);
     ui.add_sized([width, ui.spacing().interact_size.y], field);
     *value = if value.is_nan() { before } else { value.clamp(-LARGEST, LARGEST) };
     value.to_bits() != before.to_bits()

@@ -144,6 +144,20 @@ fn edits_show_and_an_error_leaves_the_last_picture() {
 }
 
 #[test]
+fn an_empty_file_grows_into_a_shader() {
+    let mut desktop = Desktop::open(folder_with(&[("test.shader", "")]), &["test.shader"]);
+    desktop.wait("an error over magenta", |screen| shows_error(screen) && is_near(screen.middle(), [255, 0, 255]));
+    desktop.click([PICTURE[0] + 60, 165]);
+    let is_lit_orange = |[red, green, blue, _]: [u8; 4]| red > 150 && red > green && green > blue;
+    desktop.wait("the starter shader", |screen| is_lit_orange(screen.middle()) && !shows_error(screen));
+    desktop.write("test.shader", &shader("TINT, 0, 0"));
+    desktop.wait("the missing include", shows_error);
+    desktop.write("tint.cginc", "#define TINT 0.4");
+    desktop.wait_for_color([102, 0, 0]);
+    desktop.quit();
+}
+
+#[test]
 fn textures_meshes_and_scenes_reload_and_the_camera_stays() {
     let folder = project("tex2D(_MainTex, 0.5).rgb");
     let paint = |path, color| image::RgbImage::from_pixel(2, 2, image::Rgb(color)).save(path).unwrap();
