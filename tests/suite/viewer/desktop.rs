@@ -91,7 +91,7 @@ impl Desktop {
     pub fn open_with(folder: TempDir, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1500x900x24", "-nolisten", "tcp", "-noreset", "-fbdir"]);
+        server.args(["-displayfd", "1", "-screen", "0", "1400x600x24", "-nolisten", "tcp", "-noreset", "-fbdir"]);
         let mut server = Process::start(server.arg(scratch.path()).stdout(Stdio::piped()).stderr(Stdio::null()));
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
@@ -205,8 +205,8 @@ impl Desktop {
         let screen = found.unwrap_or_else(|| self.screen());
         if !is_shown(&screen) {
             let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{what}.png"));
-            let whole = screen.crop([0, 0], [1500, 900]);
-            image::save_buffer(&path, whole.pixels.as_flattened(), 1500, 900, image::ColorType::Rgba8).unwrap();
+            let whole = screen.crop([0, 0], [1400, 600]);
+            image::save_buffer(&path, whole.pixels.as_flattened(), 1400, 600, image::ColorType::Rgba8).unwrap();
             panic!("{what} never appeared: see {}\n{}", path.display(), self.log());
         }
         screen

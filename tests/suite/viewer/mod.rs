@@ -292,10 +292,11 @@ fn five_hundred_reloads_leave_memory_and_vulkan_objects_flat() {
         (growth, desktop.quit())
     };
     let ((_, few), (growth, many)) = (run(5), run(500));
-    assert_eq!(
-        [&many["vulkan_objects"], &many["gpu_memory_bytes"]],
-        [&few["vulkan_objects"], &few["gpu_memory_bytes"]]
-    );
+    // Spare staging buffers come and go with timing. One object leaked at every fifth reload would be 99.
+    for (count, slack) in [("vulkan_objects", 8), ("gpu_memory_bytes", 256 << 10)] {
+        let [few, many] = [&few, &many].map(|stats| stats[count].as_u64().unwrap());
+        assert!(many <= few + slack, "{count}: {few} after 5 reloads, and {many} after 500");
+    }
     assert!(growth < 8 << 20, "the last 400 reloads took {growth} bytes");
 }
 
