@@ -173,9 +173,11 @@ impl MatFile {
             words.retain(|word| word != keyword);
             words.extend(belongs.then(|| keyword.to_owned()));
             words.sort();
-            match key == KEYWORD_FIELDS[0] {
-                true => drop(self.set_field(key, &words.join(" "), &[])),
-                false => self.set_list(key, &words),
+            // Unity 4 and Unity 2021 write a list; those between write text.
+            let block = self.child(self.start, key).map_or(&[][..], |block| &self.lines[block]);
+            match block.iter().any(|line| line.contains('[') || line.trim_start().starts_with("- ")) {
+                true => self.set_list(key, &words),
+                false => drop(self.set_field(key, &words.join(" "), &[])),
             }
         }
     }
