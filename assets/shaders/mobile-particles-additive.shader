@@ -6,17 +6,10 @@ Shader "Mobile/Particles/Additive" {
         Tags { "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" "PreviewType" = "Plane" }
         Pass {
             Blend SrcAlpha One
-            ColorMask RGB
             Cull Off
             ZWrite Off
-            CGPROGRAM
-            #pragma vertex vert
-            #pragma fragment frag
-            #pragma multi_compile_fog
-            #define SW_SHADE texel * painted
-            #define SW_FOG float4(0, 0, 0, 0)
-            #include "ShadewickUnlit.cginc"
-            ENDCG
+            Fog { Color (0, 0, 0, 0) }
+            SetTexture [_MainTex] { Combine texture * primary }
         }
     }
 }

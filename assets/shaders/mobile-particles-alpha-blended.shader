@@ -6,16 +6,9 @@ Shader "Mobile/Particles/Alpha Blended" {
         Tags { "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" "PreviewType" = "Plane" }
         Pass {
             Blend SrcAlpha OneMinusSrcAlpha
-            ColorMask RGB
             Cull Off
             ZWrite Off
-            CGPROGRAM
-            #pragma vertex vert
-            #pragma fragment frag
-            #pragma multi_compile_fog
-            #define SW_SHADE texel * painted
-            #include "ShadewickUnlit.cginc"
-            ENDCG
+            SetTexture [_MainTex] { Combine texture * primary }
         }
     }
 }

@@ -6,17 +6,11 @@ Shader "Mobile/Particles/Multiply" {
         Tags { "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" "PreviewType" = "Plane" }
         Pass {
             Blend Zero SrcColor
-            ColorMask RGB
             Cull Off
             ZWrite Off
-            CGPROGRAM
-            #pragma vertex vert
-            #pragma fragment frag
-            #pragma multi_compile_fog
-            #define SW_SHADE lerp(1, texel * painted, texel.a * painted.a)
-            #define SW_FOG float4(1, 1, 1, 1)
-            #include "ShadewickUnlit.cginc"
-            ENDCG
+            Fog { Color (1, 1, 1, 1) }
+            SetTexture [_MainTex] { Combine texture * primary }
+            SetTexture [_MainTex] { ConstantColor (1, 1, 1, 1) Combine previous lerp(previous) constant }
         }
     }
 }
