@@ -38,7 +38,9 @@ Shader "Examples/Grassy Cliff" {
         void raise(inout appdata_full v) {
             float2 at = v.vertex.xz, nudge = float2(0.08, 0);
             v.vertex.y = Ground(at);
-            v.normal = normalize(float3(Ground(at - nudge) - Ground(at + nudge), 2 * nudge.x, Ground(at - nudge.yx) - Ground(at + nudge.yx)));
+            float2 fall = float2(Ground(at - nudge), Ground(at - nudge.yx));
+            fall -= float2(Ground(at + nudge), Ground(at + nudge.yx));
+            v.normal = normalize(float3(fall.x, 2 * nudge.x, fall.y));
         }
 
         struct Input {

@@ -1,4 +1,5 @@
-// Cuts away whatever lies above a height, as a 3D printer would leave it. The inside is painted flat, so it looks solid.
+// Cuts away whatever lies above a height, as a 3D printer would leave it.
+// The inside is painted flat, so that it looks solid.
 Shader "Examples/Height Slice" {
     Properties {
         _Color ("Colour", Color) = (0.85, 0.87, 0.9, 1)

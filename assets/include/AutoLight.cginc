@@ -93,9 +93,11 @@ float sw_LightReach(float2 at) { return tex2D(_LightTexture0, at).a; }
 #ifdef SW_LIGHT_SPACE
 float4x4 unity_WorldToLight;
 #define DECLARE_LIGHT_COORDS(index) SW_LIGHT_SPACE _LightCoord : TEXCOORD##index;
-#define COMPUTE_LIGHT_COORDS(to) to._LightCoord = (SW_LIGHT_SPACE)mul(unity_WorldToLight, mul(unity_ObjectToWorld, v.vertex));
+#define COMPUTE_LIGHT_COORDS(to) \
+    to._LightCoord = (SW_LIGHT_SPACE)mul(unity_WorldToLight, mul(unity_ObjectToWorld, v.vertex));
 #define LIGHT_ATTENUATION(from) (sw_LightReach(from._LightCoord) * SHADOW_ATTENUATION(from))
-#define DECLARE_LIGHT_COORD(from, worldPos) SW_LIGHT_SPACE lightCoord = (SW_LIGHT_SPACE)mul(unity_WorldToLight, float4(worldPos, 1))
+#define DECLARE_LIGHT_COORD(from, worldPos) \
+    SW_LIGHT_SPACE lightCoord = (SW_LIGHT_SPACE)mul(unity_WorldToLight, float4(worldPos, 1))
 // Shaders go on to use `lightCoord` and `shadow`, which Unity's macro also leaves behind.
 #define UNITY_LIGHT_ATTENUATION(result, from, worldPos) \
     DECLARE_LIGHT_COORD(from, worldPos); \

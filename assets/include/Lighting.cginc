@@ -36,23 +36,31 @@ float4 sw_IndirectDiffuse(SurfaceOutput s, UnityGI gi) {
 #endif
 }
 
-float4 LightingLambert(SurfaceOutput s, UnityGI gi) { return UnityLambertLight(s, gi.light) + sw_IndirectDiffuse(s, gi); }
+float4 LightingLambert(SurfaceOutput s, UnityGI gi) {
+    return UnityLambertLight(s, gi.light) + sw_IndirectDiffuse(s, gi);
+}
 float4 LightingBlinnPhong(SurfaceOutput s, float3 viewDir, UnityGI gi) {
     return UnityBlinnPhongLight(s, viewDir, gi.light) + sw_IndirectDiffuse(s, gi);
 }
 
 void LightingLambert_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGI_Base(data, 1, s.Normal); }
-void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGI_Base(data, 1, s.Normal); }
+void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) {
+    gi = UnityGI_Base(data, 1, s.Normal);
+}
 
 // The deferred paths are never drawn, but custom lighting models wrap these.
 
-float4 LightingBlinnPhong_Deferred(SurfaceOutput s, float3 viewDir, UnityGI gi, out float4 diffuse, out float4 specular, out float4 normal) {
+float4 LightingBlinnPhong_Deferred(
+    SurfaceOutput s, float3 viewDir, UnityGI gi, out float4 diffuse, out float4 specular, out float4 normal
+) {
     UnityStandardData data = { s.Albedo, 1, s.Gloss * UNITY_INV_PI * _SpecColor.rgb, s.Specular, s.Normal };
     UnityStandardDataToGbuffer(data, diffuse, specular, normal);
     return float4(s.Emission, 1) + sw_IndirectDiffuse(s, gi);
 }
 
-float4 LightingLambert_Deferred(SurfaceOutput s, UnityGI gi, out float4 diffuse, out float4 specular, out float4 normal) {
+float4 LightingLambert_Deferred(
+    SurfaceOutput s, UnityGI gi, out float4 diffuse, out float4 specular, out float4 normal
+) {
     s.Gloss = s.Specular = 0;
     return LightingBlinnPhong_Deferred(s, 0, gi, diffuse, specular, normal);
 }

@@ -76,7 +76,9 @@ float3 DecodeViewNormalStereo(float4 texel) {
     float scale = 2 / (1 + dot(projected, projected));
     return float3(scale * projected, scale - 1);
 }
-float4 EncodeDepthNormal(float depth, float3 normal) { return float4(EncodeViewNormalStereo(normal), EncodeFloatRG(depth)); }
+float4 EncodeDepthNormal(float depth, float3 normal) {
+    return float4(EncodeViewNormalStereo(normal), EncodeFloatRG(depth));
+}
 void DecodeDepthNormal(float4 texel, out float depth, out float3 normal) {
     normal = DecodeViewNormalStereo(texel);
     depth = DecodeFloatRG(texel.zw);
@@ -88,7 +90,9 @@ float3 sw_CompleteNormal(float2 stored, float strength) {
     float2 slope = strength * (2 * stored - 1);
     return float3(slope, sqrt(1 - saturate(dot(slope, slope))));
 }
-float3 UnpackNormalWithScale(float4 texel, float strength) { return sw_CompleteNormal(float2(texel.r * texel.a, texel.g), strength); }
+float3 UnpackNormalWithScale(float4 texel, float strength) {
+    return sw_CompleteNormal(float2(texel.r * texel.a, texel.g), strength);
+}
 float3 UnpackNormal(float4 texel) { return UnpackNormalWithScale(texel, 1); }
 float3 UnpackNormalmapRGorAG(float4 texel) { return UnpackNormal(texel); }
 float3 UnpackNormalDXT5nm(float4 texel) { return sw_CompleteNormal(texel.ag, 1); }

@@ -23,7 +23,8 @@
 #define UNITY_APPLY_FOG_COLOR(stored, color, fog) UNITY_FOG_LERP_COLOR(color, fog, (stored).x)
 #else
 #define SW_STORE_FOG(slot, position) slot = (position).z
-#define UNITY_APPLY_FOG_COLOR(stored, color, fog) UNITY_CALC_FOG_FACTOR((stored).x); UNITY_FOG_LERP_COLOR(color, fog, unityFogFactor)
+#define UNITY_APPLY_FOG_COLOR(stored, color, fog) \
+    UNITY_CALC_FOG_FACTOR((stored).x); UNITY_FOG_LERP_COLOR(color, fog, unityFogFactor)
 #endif
 #define SW_LOAD_FOG(slot) float _unity_fogCoord = slot
 #else
@@ -50,4 +51,5 @@
 #define UNITY_EXTRACT_FOG_FROM_TSPACE(from) SW_LOAD_FOG(from.tSpace1.y)
 #define UNITY_EXTRACT_FOG_FROM_WORLD_POS(from) SW_LOAD_FOG(from.worldPos.w)
 #define UNITY_EXTRACT_FOG_FROM_EYE_VEC(from) SW_LOAD_FOG(from.eyeVec.w)
-#define UNITY_EXTRACT_TBN(from) float3 _unity_tbn_0 = from.tSpace0.xyz, _unity_tbn_1 = from.tSpace1.xyz, _unity_tbn_2 = from.tSpace2.xyz
+#define UNITY_EXTRACT_TBN(from) \
+    float3 _unity_tbn_0 = from.tSpace0.xyz, _unity_tbn_1 = from.tSpace1.xyz, _unity_tbn_2 = from.tSpace2.xyz

@@ -17,7 +17,9 @@ float4 UnityClipSpaceShadowCasterPos(float4 vertex, float3 normal) {
 #endif
     return mul(UNITY_MATRIX_VP, position);
 }
-float4 UnityClipSpaceShadowCasterPos(float3 vertex, float3 normal) { return UnityClipSpaceShadowCasterPos(float4(vertex, 1), normal); }
+float4 UnityClipSpaceShadowCasterPos(float3 vertex, float3 normal) {
+    return UnityClipSpaceShadowCasterPos(float4(vertex, 1), normal);
+}
 
 // Pushes the depth away from the light. Where the bias's y is 1, what lies before the near plane is flattened onto it.
 float4 UnityApplyLinearShadowBias(float4 position) {
@@ -37,7 +39,8 @@ float4 UnityApplyLinearShadowBias(float4 position) {
 #define V2F_SHADOW_CASTER UNITY_POSITION(pos)
 #define TRANSFER_SHADOW_CASTER_NOPOS(to, position) \
     position = UnityApplyLinearShadowBias(UnityClipSpaceShadowCasterPos(v.vertex, v.normal));
-#define TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(to, position) position = UnityApplyLinearShadowBias(UnityObjectToClipPos(v.vertex.xyz));
+#define TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(to, position) \
+    position = UnityApplyLinearShadowBias(UnityObjectToClipPos(v.vertex.xyz));
 #define TRANSFER_SHADOW_CASTER_NORMALOFFSET(to) TRANSFER_SHADOW_CASTER_NOPOS(to, to.pos)
 #define TRANSFER_SHADOW_CASTER(to) TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(to, to.pos)
 #define SHADOW_CASTER_FRAGMENT(from) return 0;

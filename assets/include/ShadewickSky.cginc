@@ -16,7 +16,8 @@ struct v2f {
 v2f vert(appdata_base v) {
     float sine, cosine;
     sincos(radians(_Rotation), sine, cosine);
-    float3 turned = float3(cosine * v.vertex.x - sine * v.vertex.z, v.vertex.y, sine * v.vertex.x + cosine * v.vertex.z);
+    float3 turned =
+        float3(cosine * v.vertex.x - sine * v.vertex.z, v.vertex.y, sine * v.vertex.x + cosine * v.vertex.z);
     v2f result = { UnityObjectToClipPos(turned), v.vertex.xyz, v.texcoord.xy };
     return result;
 }

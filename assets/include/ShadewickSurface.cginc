@@ -15,10 +15,14 @@
 #define WorldReflectionVector(from, normal) from.worldRefl
 #endif
 
-float4 sw_ShadowCasterPos(float4 vertex, float3 normal) { return UnityApplyLinearShadowBias(UnityClipSpaceShadowCasterPos(vertex, normal)); }
+float4 sw_ShadowCasterPos(float4 vertex, float3 normal) {
+    return UnityApplyLinearShadowBias(UnityClipSpaceShadowCasterPos(vertex, normal));
+}
 float4 sw_ShadowCasterPos(float3 vertex, float3 normal) { return sw_ShadowCasterPos(float4(vertex, 1), normal); }
 
 // Phong tessellation: the step from a point onto the plane that touches a corner of the triangle.
-float3 sw_TowardsTangentPlane(float3 position, float3 corner, float3 normal) { return dot(corner - position, normal) * normal; }
+float3 sw_TowardsTangentPlane(float3 position, float3 corner, float3 normal) {
+    return dot(corner - position, normal) * normal;
+}
 
 #endif

@@ -25,7 +25,8 @@ float3 ShadeVertexLightsFull(float4 vertex, float3 normal, int count, bool withS
         float squared = max(dot(offset, offset), 1e-6);
         float3 direction = offset * rsqrt(squared);
         float cone = saturate((max(dot(direction, unity_SpotDirection[index].xyz), 0) - falloff.x) * falloff.y);
-        total += unity_LightColor[index].rgb * max(dot(normal, direction), 0) * (withSpots ? cone : 1) / (1 + falloff.z * squared);
+        float strength = max(dot(normal, direction), 0) * (withSpots ? cone : 1) / (1 + falloff.z * squared);
+        total += strength * unity_LightColor[index].rgb;
     }
     return total;
 }

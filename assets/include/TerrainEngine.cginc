@@ -50,7 +50,9 @@ void TerrainBillboardGrass(inout float4 vertex, float2 offset) {
     if (dot(away, away) <= _WaveAndDistance.w) vertex.xyz += offset.x * _CameraRight + offset.y * _CameraUp;
 }
 
-void WavingGrassVert(inout appdata_full v) { v.color = TerrainWaveGrass(v.vertex, v.color.a * _WaveAndDistance.z, v.color); }
+void WavingGrassVert(inout appdata_full v) {
+    v.color = TerrainWaveGrass(v.vertex, v.color.a * _WaveAndDistance.z, v.color);
+}
 
 void WavingGrassBillboardVert(inout appdata_full v) {
     TerrainBillboardGrass(v.vertex, v.tangent.xy);

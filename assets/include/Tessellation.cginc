@@ -28,7 +28,8 @@ float UnityCalcEdgeTessFactor(float3 from, float3 to, float pixels) {
 
 float4 UnityEdgeLengthBasedTess(float4 a, float4 b, float4 c, float pixels) {
     float3 p = sw_WorldPosition(a), q = sw_WorldPosition(b), r = sw_WorldPosition(c);
-    return sw_WithInside(float3(UnityCalcEdgeTessFactor(q, r, pixels), UnityCalcEdgeTessFactor(r, p, pixels), UnityCalcEdgeTessFactor(p, q, pixels)));
+    return sw_WithInside(float3(UnityCalcEdgeTessFactor(q, r, pixels), UnityCalcEdgeTessFactor(r, p, pixels),
+        UnityCalcEdgeTessFactor(p, q, pixels)));
 }
 
 float UnityDistanceFromPlane(float3 position, float4 plane) { return dot(plane.xyz, position) + plane.w; }
@@ -37,15 +38,16 @@ float UnityDistanceFromPlane(float3 position, float4 plane) { return dot(plane.x
 bool UnityWorldViewFrustumCull(float3 p, float3 q, float3 r, float margin) {
     for (int side = 0; side < 4; side++) {
         float4 plane = unity_CameraWorldClipPlanes[side];
-        float innermost = max(UnityDistanceFromPlane(p, plane), max(UnityDistanceFromPlane(q, plane), UnityDistanceFromPlane(r, plane)));
+        float innermost = max(UnityDistanceFromPlane(p, plane),
+            max(UnityDistanceFromPlane(q, plane), UnityDistanceFromPlane(r, plane)));
         if (innermost <= -margin) return true;
     }
     return false;
 }
 
-float4 UnityEdgeLengthBasedTessCull(float4 a, float4 b, float4 c, float pixels, float displacement) {
-    if (UnityWorldViewFrustumCull(sw_WorldPosition(a), sw_WorldPosition(b), sw_WorldPosition(c), displacement)) return 0;
-    return UnityEdgeLengthBasedTess(a, b, c, pixels);
+float4 UnityEdgeLengthBasedTessCull(float4 a, float4 b, float4 c, float pixels, float reach) {
+    bool isUnseen = UnityWorldViewFrustumCull(sw_WorldPosition(a), sw_WorldPosition(b), sw_WorldPosition(c), reach);
+    return isUnseen ? 0 : UnityEdgeLengthBasedTess(a, b, c, pixels);
 }
 
 #endif

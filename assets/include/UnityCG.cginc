@@ -43,7 +43,9 @@ struct appdata_full {
 float4 UnityWorldToClipPos(float3 position) { return mul(UNITY_MATRIX_VP, float4(position, 1)); }
 float4 UnityViewToClipPos(float3 position) { return mul(UNITY_MATRIX_P, float4(position, 1)); }
 float3 UnityWorldToViewPos(float3 position) { return mul(UNITY_MATRIX_V, float4(position, 1)).xyz; }
-float3 UnityObjectToViewPos(float3 position) { return UnityWorldToViewPos(mul(unity_ObjectToWorld, float4(position, 1)).xyz); }
+float3 UnityObjectToViewPos(float3 position) {
+    return UnityWorldToViewPos(mul(unity_ObjectToWorld, float4(position, 1)).xyz);
+}
 float3 UnityObjectToViewPos(float4 position) { return UnityObjectToViewPos(position.xyz); }
 float3 UnityObjectToWorldDir(float3 direction) { return normalize(mul((float3x3)unity_ObjectToWorld, direction)); }
 float3 UnityWorldToObjectDir(float3 direction) { return normalize(mul((float3x3)unity_WorldToObject, direction)); }
@@ -73,7 +75,9 @@ float3 ObjSpaceLightDir(float4 vertex) {
 }
 float3 UnityWorldSpaceViewDir(float3 worldPos) { return _WorldSpaceCameraPos - worldPos; }
 float3 WorldSpaceViewDir(float4 vertex) { return UnityWorldSpaceViewDir(mul(unity_ObjectToWorld, vertex).xyz); }
-float3 ObjSpaceViewDir(float4 vertex) { return mul(unity_WorldToObject, float4(_WorldSpaceCameraPos, 1)).xyz - vertex.xyz; }
+float3 ObjSpaceViewDir(float4 vertex) {
+    return mul(unity_WorldToObject, float4(_WorldSpaceCameraPos, 1)).xyz - vertex.xyz;
+}
 
 // These read a vertex called `v`. The first declares `binormal`, and `rotation` from object to tangent space.
 #define TANGENT_SPACE_ROTATION \

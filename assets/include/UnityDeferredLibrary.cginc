@@ -48,7 +48,8 @@ float UnityDeferredComputeShadow(float3 at, float fadeDistance, float2 uv) {
 }
 
 void UnityDeferredCalculateLightParams(
-    unity_v2f_deferred i, out float3 worldPos, out float2 uv, out float3 lightDir, out float attenuation, out float fadeDistance
+    unity_v2f_deferred i, out float3 worldPos, out float2 uv, out float3 lightDir, out float attenuation,
+    out float fadeDistance
 ) {
     uv = i.uv.xy / i.uv.w;
     float eyeDepth = LinearEyeDepth(SAMPLE_DEPTH_TEXTURE(_CameraDepthTexture, uv));

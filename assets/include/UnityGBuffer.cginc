@@ -21,7 +21,9 @@ UnityStandardData UnityStandardDataFromGbuffer(float4 diffuse, float4 specular, 
     return data;
 }
 
-void UnityStandardDataApplyWeightToGbuffer(inout float4 diffuse, inout float4 specular, inout float4 normal, float weight) {
+void UnityStandardDataApplyWeightToGbuffer(
+    inout float4 diffuse, inout float4 specular, inout float4 normal, float weight
+) {
     diffuse *= weight;
     specular *= weight;
     normal.xyz *= weight;

@@ -30,11 +30,13 @@ UnityGI UnityGI_Base(UnityGIInput data, float occlusion, float3 normal) {
 float3 UnityGI_IndirectSpecular(UnityGIInput data, float occlusion, Unity_GlossyEnvironmentData lookup) {
 #ifdef _GLOSSYREFLECTIONS_OFF
     // The mean of the ambient probe over all directions.
-    float3 mean = float3(unity_SHAr.w, unity_SHAg.w, unity_SHAb.w) + float3(unity_SHBr.z, unity_SHBg.z, unity_SHBb.z) / 3;
+    float3 mean =
+        float3(unity_SHAr.w, unity_SHAg.w, unity_SHAb.w) + float3(unity_SHBr.z, unity_SHBg.z, unity_SHBb.z) / 3;
     return occlusion * (IsGammaSpace() ? LinearToGammaSpace(mean) : mean);
 #else
 #ifdef UNITY_SPECCUBE_BOX_PROJECTION
-    lookup.reflUVW = BoxProjectedCubemapDirection(lookup.reflUVW, data.worldPos, data.probePosition[0], data.boxMin[0], data.boxMax[0]);
+    lookup.reflUVW = BoxProjectedCubemapDirection(lookup.reflUVW, data.worldPos, data.probePosition[0], data.boxMin[0],
+        data.boxMax[0]);
 #endif
     return occlusion * Unity_GlossyEnvironment(UNITY_PASS_TEXCUBE(unity_SpecCube0), data.probeHDR[0], lookup);
 #endif
@@ -44,7 +46,9 @@ float3 UnityGI_IndirectSpecular(UnityGIInput data, float occlusion, float3 norma
     return UnityGI_IndirectSpecular(data, occlusion, lookup);
 }
 
-UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 normal) { return UnityGI_Base(data, occlusion, normal); }
+UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 normal) {
+    return UnityGI_Base(data, occlusion, normal);
+}
 
 UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 normal, Unity_GlossyEnvironmentData lookup) {
     UnityGI gi = UnityGI_Base(data, occlusion, normal);
@@ -54,7 +58,8 @@ UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 norma
 
 UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float smoothness, float3 normal, bool reflections) {
     if (!reflections) return UnityGI_Base(data, occlusion, normal);
-    return UnityGlobalIllumination(data, occlusion, normal, UnityGlossyEnvironmentSetup(smoothness, data.worldViewDir, normal, 0));
+    return UnityGlobalIllumination(data, occlusion, normal,
+        UnityGlossyEnvironmentSetup(smoothness, data.worldViewDir, normal, 0));
 }
 
 UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float smoothness, float3 normal) {

@@ -9,7 +9,9 @@ struct Unity_GlossyEnvironmentData {
     float3 reflUVW;
 };
 
-Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(float smoothness, float3 viewDir, float3 normal, float3 specular) {
+Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(
+    float smoothness, float3 viewDir, float3 normal, float3 specular
+) {
     Unity_GlossyEnvironmentData lookup = { 1 - smoothness, reflect(-viewDir, normal) };
     return lookup;
 }

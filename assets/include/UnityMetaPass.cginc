@@ -1,4 +1,5 @@
-// The Meta pass, which describes a surface to a light baker. It is never drawn here, but shares files with other passes.
+// The Meta pass, which describes a surface to a light baker. It is never drawn here, but shares files with other
+// passes.
 #ifndef UNITY_META_PASS_INCLUDED
 #define UNITY_META_PASS_INCLUDED
 

@@ -51,11 +51,13 @@ struct SurfaceOutputStandardSpecular {
 
 // The alpha of `diffuse` is the surface's opacity.
 float4 sw_ShadeSurface(
-    float4 diffuse, float3 specular, float oneMinusReflectivity, float smoothness, float3 normal, float3 viewDir, UnityGI gi
+    float4 diffuse, float3 specular, float oneMinusReflectivity, float smoothness, float3 normal, float3 viewDir,
+    UnityGI gi
 ) {
     float coverage;
     float3 scattered = PreMultiplyAlpha(diffuse.rgb, diffuse.a, oneMinusReflectivity, coverage);
-    float4 lit = UNITY_BRDF_PBS(scattered, specular, oneMinusReflectivity, smoothness, normalize(normal), viewDir, gi.light, gi.indirect);
+    float4 lit = UNITY_BRDF_PBS(scattered, specular, oneMinusReflectivity, smoothness, normalize(normal), viewDir,
+        gi.light, gi.indirect);
     return float4(lit.rgb, coverage);
 }
 
@@ -63,24 +65,30 @@ float4 LightingStandard(SurfaceOutputStandard s, float3 viewDir, UnityGI gi) {
     float3 specular;
     float oneMinusReflectivity;
     float3 diffuse = DiffuseAndSpecularFromMetallic(s.Albedo, s.Metallic, specular, oneMinusReflectivity);
-    return sw_ShadeSurface(float4(diffuse, s.Alpha), specular, oneMinusReflectivity, s.Smoothness, s.Normal, viewDir, gi);
+    return sw_ShadeSurface(float4(diffuse, s.Alpha), specular, oneMinusReflectivity, s.Smoothness, s.Normal, viewDir,
+        gi);
 }
 
 float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 viewDir, UnityGI gi) {
     float oneMinusReflectivity;
     float3 diffuse = EnergyConservationBetweenDiffuseAndSpecular(s.Albedo, s.Specular, oneMinusReflectivity);
-    return sw_ShadeSurface(float4(diffuse, s.Alpha), s.Specular, oneMinusReflectivity, s.Smoothness, s.Normal, viewDir, gi);
+    return sw_ShadeSurface(float4(diffuse, s.Alpha), s.Specular, oneMinusReflectivity, s.Smoothness, s.Normal, viewDir,
+        gi);
 }
 
 void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi) { UNITY_GI(gi, s, data) }
-void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput data, inout UnityGI gi) { UNITY_GI(gi, s, data) }
+void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput data, inout UnityGI gi) {
+    UNITY_GI(gi, s, data)
+}
 
 // The deferred path is never drawn, but custom lighting models wrap these.
 
 float4 LightingStandardSpecular_Deferred(
-    SurfaceOutputStandardSpecular s, float3 viewDir, UnityGI gi, out float4 diffuse, out float4 specular, out float4 normal
+    SurfaceOutputStandardSpecular s, float3 viewDir, UnityGI gi, out float4 diffuse, out float4 specular,
+    out float4 normal
 ) {
-    UnityStandardData data = { s.Albedo * (1 - SpecularStrength(s.Specular)), s.Occlusion, s.Specular, s.Smoothness, s.Normal };
+    UnityStandardData data =
+        { s.Albedo * (1 - SpecularStrength(s.Specular)), s.Occlusion, s.Specular, s.Smoothness, s.Normal };
     UnityStandardDataToGbuffer(data, diffuse, specular, normal);
     return float4(s.Emission + LightingStandardSpecular(s, viewDir, gi).rgb, 1);
 }

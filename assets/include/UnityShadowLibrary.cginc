@@ -100,7 +100,9 @@ float UnitySampleShadowmap(float3 offset) {
 float UnityComputeShadowFadeDistance(float3 worldPos, float eyeDepth) {
     return lerp(eyeDepth, distance(worldPos, unity_ShadowFadeCenterAndType.xyz), unity_ShadowFadeCenterAndType.w);
 }
-float UnityComputeShadowFade(float fadeDistance) { return saturate(fadeDistance * _LightShadowData.z + _LightShadowData.w); }
+float UnityComputeShadowFade(float fadeDistance) {
+    return saturate(fadeDistance * _LightShadowData.z + _LightShadowData.w);
+}
 float UnityMixRealtimeAndBakedShadows(float realtime, float baked, float fade) { return lerp(realtime, baked, fade); }
 
 // Nothing is baked.

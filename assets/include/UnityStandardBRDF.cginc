@@ -1,4 +1,5 @@
-// The physically based reflection model, in three grades. Perceptual roughness is 1 - smoothness; roughness is its square.
+// The physically based reflection model, in three grades. Perceptual roughness is 1 - smoothness; roughness is its
+// square.
 #ifndef UNITY_STANDARD_BRDF_INCLUDED
 #define UNITY_STANDARD_BRDF_INCLUDED
 
@@ -40,7 +41,9 @@ float SmithVisibilityTerm(float nl, float nv, float k) { return 1 / (lerp(nl, 1,
 float SmithBeckmannVisibilityTerm(float nl, float nv, float roughness) {
     return 0.25 * SmithVisibilityTerm(nl, nv, sqrt(2 / UNITY_PI) * roughness);
 }
-float SmithGGXVisibilityTerm(float nl, float nv, float perceptual) { return SmithVisibilityTerm(nl, nv, 0.5 * perceptual * perceptual); }
+float SmithGGXVisibilityTerm(float nl, float nv, float perceptual) {
+    return SmithVisibilityTerm(nl, nv, 0.5 * perceptual * perceptual);
+}
 float SmithJointGGXVisibilityTerm(float nl, float nv, float roughness) {
     return 0.5 / (nl * lerp(nv, 1, roughness) + nv * lerp(nl, 1, roughness) + 1e-5);
 }
@@ -58,8 +61,12 @@ float RoughnessToSpecPower(float perceptual) { return PerceptualRoughnessToSpecP
 float NDFBlinnPhongNormalizedTerm(float nh, float power) { return pow(nh, power) * (power + 2) * UNITY_INV_TWO_PI; }
 
 // Terms that Unity's own shaders have given up.
-float3 LazarovFresnelTerm(float3 facing, float roughness, float cosine) { return lerp(facing, 1, Pow5(1 - cosine) / (4 - 3 * roughness)); }
-float3 SebLagardeFresnelTerm(float3 facing, float roughness, float cosine) { return FresnelLerp(facing, max(facing, roughness), cosine); }
+float3 LazarovFresnelTerm(float3 facing, float roughness, float cosine) {
+    return lerp(facing, 1, Pow5(1 - cosine) / (4 - 3 * roughness));
+}
+float3 SebLagardeFresnelTerm(float3 facing, float roughness, float cosine) {
+    return FresnelLerp(facing, max(facing, roughness), cosine);
+}
 float CookTorranceVisibilityTerm(float nl, float nv, float nh, float vh) {
     return min(2 * nh * min(nl, nv) / (vh + 1e-5), 1) / (nl * nv + 1e-4);
 }
@@ -75,7 +82,9 @@ float3 DecodeHDR_NoLinearSupportInSM2(float4 texel, float4 decode) { return Deco
 #define SW_HIGHLIGHTS 1
 #endif
 
-float sw_GrazingReflectance(float smoothness, float oneMinusReflectivity) { return saturate(smoothness + 1 - oneMinusReflectivity); }
+float sw_GrazingReflectance(float smoothness, float oneMinusReflectivity) {
+    return saturate(smoothness + 1 - oneMinusReflectivity);
+}
 
 // Burley diffuse with GGX highlights. Lights are pi times too bright by convention, so the highlight is too.
 float4 BRDF1_Unity_PBS(
@@ -86,7 +95,8 @@ float4 BRDF1_Unity_PBS(
     float3 halfway = Unity_SafeNormalize(light.dir + viewDir);
     float nv = abs(dot(normal, viewDir)), nl = DotClamped(normal, light.dir), lh = DotClamped(light.dir, halfway);
 
-    float highlight = UNITY_PI * GGXTerm(DotClamped(normal, halfway), roughness) * SmithJointGGXVisibilityTerm(nl, nv, roughness);
+    float highlight =
+        UNITY_PI * GGXTerm(DotClamped(normal, halfway), roughness) * SmithJointGGXVisibilityTerm(nl, nv, roughness);
     if (IsGammaSpace()) highlight = sqrt(max(highlight, 1e-4));
     highlight *= SW_HIGHLIGHTS * any(specular);
     float3 direct = diffuse * DisneyDiffuse(nv, nl, lh, perceptual) + highlight * FresnelTerm(specular, lh);

@@ -56,7 +56,8 @@ FragmentCommonData SpecularSetup(float4 uvs) {
 FragmentCommonData sw_MetalSetup(float4 uvs, float2 metallicAndSmoothness) {
     FragmentCommonData s = (FragmentCommonData)0;
     s.smoothness = metallicAndSmoothness.y;
-    s.diffColor = DiffuseAndSpecularFromMetallic(Albedo(uvs), metallicAndSmoothness.x, s.specColor, s.oneMinusReflectivity);
+    s.diffColor =
+        DiffuseAndSpecularFromMetallic(Albedo(uvs), metallicAndSmoothness.x, s.specColor, s.oneMinusReflectivity);
     return s;
 }
 FragmentCommonData MetallicSetup(float4 uvs) { return sw_MetalSetup(uvs, MetallicGloss(uvs.xy)); }
@@ -66,7 +67,9 @@ FragmentCommonData RoughnessSetup(float4 uvs) { return sw_MetalSetup(uvs, Metall
 #define UNITY_SETUP_BRDF_INPUT SpecularSetup
 #endif
 
-FragmentCommonData FragmentSetup(inout float4 uvs, float3 eyeVec, float3 tangentViewDir, float4 frame[3], float3 worldPos) {
+FragmentCommonData FragmentSetup(
+    inout float4 uvs, float3 eyeVec, float3 tangentViewDir, float4 frame[3], float3 worldPos
+) {
     uvs = Parallax(uvs, tangentViewDir);
     float alpha = Alpha(uvs.xy);
 #ifdef _ALPHATEST_ON
@@ -104,8 +107,11 @@ UnityGI FragmentGI(
     return UnityGlobalIllumination(data, occlusion, smoothness, normal, reflections);
 }
 
-UnityGI FragmentGI(FragmentCommonData s, float occlusion, float4 ambient, float attenuation, UnityLight light, bool reflections = true) {
-    return FragmentGI(s.posWorld, occlusion, ambient, attenuation, s.smoothness, s.normalWorld, s.eyeVec, light, reflections);
+UnityGI FragmentGI(
+    FragmentCommonData s, float occlusion, float4 ambient, float attenuation, UnityLight light, bool reflections = true
+) {
+    return FragmentGI(s.posWorld, occlusion, ambient, attenuation, s.smoothness, s.normalWorld, s.eyeVec, light,
+        reflections);
 }
 
 float4 VertexGIForward(VertexInput v, float3 worldPos, float3 normal) {
@@ -156,7 +162,8 @@ void sw_TangentFrame(VertexInput v, float3 carried, out float4 frame[3]) {
     UNITY_TRANSFER_FOG_COMBINED_WITH_EYE_VEC(o, o.pos)
 
 float4 sw_ShadeStandard(FragmentCommonData s, UnityLight light, UnityIndirect indirect) {
-    return UNITY_BRDF_PBS(s.diffColor, s.specColor, s.oneMinusReflectivity, s.smoothness, s.normalWorld, -s.eyeVec, light, indirect);
+    return UNITY_BRDF_PBS(s.diffColor, s.specColor, s.oneMinusReflectivity, s.smoothness, s.normalWorld, -s.eyeVec,
+        light, indirect);
 }
 
 // The base pass.

@@ -1,4 +1,5 @@
-// The Standard shader's properties, and what they make of each texture. A float4 of UVs is the main set, then the detail set.
+// The Standard shader's properties, and what they make of each texture. A float4 of UVs is the main set, then the
+// detail set.
 #ifndef UNITY_STANDARD_INPUT_INCLUDED
 #define UNITY_STANDARD_INPUT_INCLUDED
 
@@ -12,7 +13,8 @@
 #endif
 
 float4 _Color, _EmissionColor, _MainTex_ST, _DetailAlbedoMap_ST;
-float _Cutoff, _Metallic, _Glossiness, _GlossMapScale, _BumpScale, _DetailNormalMapScale, _OcclusionStrength, _Parallax, _UVSec;
+float _Cutoff, _Metallic, _Glossiness, _GlossMapScale, _OcclusionStrength;
+float _BumpScale, _DetailNormalMapScale, _Parallax, _UVSec;
 sampler2D _MainTex, _MetallicGlossMap, _SpecGlossMap, _BumpMap, _OcclusionMap, _ParallaxMap, _EmissionMap;
 sampler2D _DetailMask, _DetailAlbedoMap, _DetailNormalMap;
 
@@ -58,7 +60,9 @@ float Alpha(float2 uv) {
 #endif
 }
 
-float Occlusion(float2 uv) { return LerpOneTo(tex2D(_OcclusionMap, uv).g, SHADER_TARGET < 30 ? 1 : _OcclusionStrength); }
+float Occlusion(float2 uv) {
+    return LerpOneTo(tex2D(_OcclusionMap, uv).g, SHADER_TARGET < 30 ? 1 : _OcclusionStrength);
+}
 
 // `otherwise` is the smoothness unless the albedo's alpha holds it.
 float sw_Smoothness(float2 uv, float otherwise) {

@@ -11,7 +11,8 @@ struct v2f_meta {
 };
 
 v2f_meta vert_meta(VertexInput v) {
-    v2f_meta result = { UnityMetaVertexPosition(v.vertex, v.uv1, v.uv2, unity_LightmapST, unity_DynamicLightmapST), TexCoords(v) };
+    v2f_meta result =
+        { UnityMetaVertexPosition(v.vertex, v.uv1, v.uv2, unity_LightmapST, unity_DynamicLightmapST), TexCoords(v) };
     return result;
 }
 
@@ -22,7 +23,8 @@ float3 UnityLightmappingAlbedo(float3 diffuse, float3 specular, float smoothness
 
 float4 frag_meta(v2f_meta i) : SV_Target {
     FragmentCommonData s = UNITY_SETUP_BRDF_INPUT(i.uv);
-    UnityMetaInput surface = { UnityLightmappingAlbedo(s.diffColor, s.specColor, s.smoothness), Emission(i.uv.xy), s.specColor };
+    UnityMetaInput surface =
+        { UnityLightmappingAlbedo(s.diffColor, s.specColor, s.smoothness), Emission(i.uv.xy), s.specColor };
     return UnityMetaFragment(surface);
 }
 

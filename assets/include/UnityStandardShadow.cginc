@@ -25,7 +25,9 @@ float MetallicSetup_ShadowGetOneMinusReflectivity(float2 uv) {
 #endif
 }
 
-float RoughnessSetup_ShadowGetOneMinusReflectivity(float2 uv) { return MetallicSetup_ShadowGetOneMinusReflectivity(uv); }
+float RoughnessSetup_ShadowGetOneMinusReflectivity(float2 uv) {
+    return MetallicSetup_ShadowGetOneMinusReflectivity(uv);
+}
 
 float SpecularSetup_ShadowGetOneMinusReflectivity(float2 uv) {
 #ifdef _SPECGLOSSMAP

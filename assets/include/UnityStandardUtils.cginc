@@ -27,7 +27,9 @@ float3 EnergyConservationBetweenDiffuseAndSpecular(float3 albedo, float3 specula
 
 float OneMinusReflectivityFromMetallic(float metallic) { return (1 - metallic) * unity_ColorSpaceDielectricSpec.a; }
 
-float3 DiffuseAndSpecularFromMetallic(float3 albedo, float metallic, out float3 specular, out float oneMinusReflectivity) {
+float3 DiffuseAndSpecularFromMetallic(
+    float3 albedo, float metallic, out float3 specular, out float oneMinusReflectivity
+) {
     oneMinusReflectivity = OneMinusReflectivityFromMetallic(metallic);
     specular = lerp(unity_ColorSpaceDielectricSpec.rgb, albedo, metallic);
     return albedo * oneMinusReflectivity;
@@ -45,10 +47,16 @@ float3 PreMultiplyAlpha(float3 diffuse, float alpha, float oneMinusReflectivity,
 
 // Normal and height maps. Below shader model 3 a normal map's strength has no effect.
 
-float2 ParallaxOffset1Step(float height, float amount, float3 viewDir) { return ParallaxOffset(height, amount, viewDir); }
-float3 UnpackScaleNormal(float4 texel, float strength) { return UnpackNormalWithScale(texel, SHADER_TARGET < 30 ? 1 : strength); }
+float2 ParallaxOffset1Step(float height, float amount, float3 viewDir) {
+    return ParallaxOffset(height, amount, viewDir);
+}
+float3 UnpackScaleNormal(float4 texel, float strength) {
+    return UnpackNormalWithScale(texel, SHADER_TARGET < 30 ? 1 : strength);
+}
 float3 UnpackScaleNormalRGorAG(float4 texel, float strength) { return UnpackScaleNormal(texel, strength); }
-float3 UnpackScaleNormalDXT5nm(float4 texel, float strength) { return UnpackScaleNormal(float4(1, texel.gba), strength); }
+float3 UnpackScaleNormalDXT5nm(float4 texel, float strength) {
+    return UnpackScaleNormal(float4(1, texel.gba), strength);
+}
 float3 BlendNormals(float3 a, float3 b) { return normalize(float3(a.xy + b.xy, a.z * b.z)); }
 
 float3x3 CreateTangentToWorldPerVertex(float3 normal, float3 tangent, float handedness) {

@@ -3,7 +3,9 @@
 #define UNITY_UI_INCLUDED
 
 // 1 inside the rectangle, whose corners are xy and zw.
-float UnityGet2DClipping(float2 position, float4 rectangle) { return all(position >= rectangle.xy && position <= rectangle.zw); }
+float UnityGet2DClipping(float2 position, float4 rectangle) {
+    return all(position >= rectangle.xy && position <= rectangle.zw);
+}
 
 float4 UnityGetUIDiffuseColor(float2 uv, sampler2D colorMap, sampler2D alphaMap, float4 added) {
     return float4(tex2D(colorMap, uv).rgb, tex2D(alphaMap, uv).r) + added;

@@ -40,7 +40,8 @@ Shader "Legacy Shaders/Reflective/VertexLit" {
 
             float4 frag(v2f i) : SV_Target {
                 float4 texel = tex2D(_MainTex, i.uv);
-                float4 color = float4(texel.rgb * i.light + texel.a * texCUBE(_Cube, i.reflected).rgb * _ReflectColor.rgb, 1);
+                float4 color =
+                    float4(texel.rgb * i.light + texel.a * texCUBE(_Cube, i.reflected).rgb * _ReflectColor.rgb, 1);
                 UNITY_APPLY_FOG(i.fogCoord, color);
                 return color;
             }

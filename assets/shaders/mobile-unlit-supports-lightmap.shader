@@ -4,14 +4,6 @@ Shader "Mobile/Unlit (Supports Lightmap)" {
     }
     SubShader {
         Tags { "RenderType" = "Opaque" }
-        Pass {
-            CGPROGRAM
-            #pragma vertex vert
-            #pragma fragment frag
-            #pragma multi_compile_fog
-            #define SW_SHADE float4(texel.rgb, 1)
-            #include "ShadewickUnlit.cginc"
-            ENDCG
-        }
+        Pass { SetTexture [_MainTex] { ConstantColor (1, 1, 1, 1) Combine texture, constant } }
     }
 }

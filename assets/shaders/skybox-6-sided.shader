@@ -14,7 +14,8 @@ Shader "Skybox/6 Sided" {
     #pragma vertex vert
     #pragma fragment frag
     #include "ShadewickSky.cginc"
-    #define SIDE(map) sampler2D map; float4 map##_HDR; float4 frag(v2f i) : SV_Target { return Expose(tex2D(map, i.uv), map##_HDR); }
+    #define SIDE(map) \
+        sampler2D map; float4 map##_HDR; float4 frag(v2f i) : SV_Target { return Expose(tex2D(map, i.uv), map##_HDR); }
     ENDCG
     SubShader {
         Tags { "Queue" = "Background" "RenderType" = "Background" "PreviewType" = "Skybox" }

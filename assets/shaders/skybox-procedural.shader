@@ -49,7 +49,9 @@ Shader "Skybox/Procedural" {
                 return ScaleHeight * exp((((5.25 * x - 6.8) * x + 3.83) * x + 0.459) * x - 0.00287);
             }
 
-            float3 Transmittance(float air, float3 rayleigh) { return exp(-clamp(air, 0, 50) * UNITY_FOUR_PI * (rayleigh + Mie)); }
+            float3 Transmittance(float air, float3 rayleigh) {
+                return exp(-clamp(air, 0, 50) * UNITY_FOUR_PI * (rayleigh + Mie));
+            }
 
             struct Scattering {
                 float3 glow;
@@ -77,9 +79,11 @@ Shader "Skybox/Procedural" {
                 float3 ground = Eye + reach * ray;
                 float towardsEye = AirMass(dot(-ray, ground));
                 float density = Density(Eye + 0.25 * reach * ray);
-                float air = density * (towardsEye + AirMass(dot(sun, ground))) - exp(-EyeHeight / ScaleHeight) * towardsEye;
+                float air =
+                    density * (towardsEye + AirMass(dot(sun, ground))) - exp(-EyeHeight / ScaleHeight) * towardsEye;
                 float3 through = Transmittance(air, rayleigh);
-                Scattering result = { SunPower * (rayleigh + Mie) * through * density * 0.5 * reach / AirDepth, through };
+                Scattering result =
+                    { SunPower * (rayleigh + Mie) * through * density * 0.5 * reach / AirDepth, through };
                 return result;
             }
 

@@ -7,6 +7,7 @@ use crate::{
     Diagnostic,
     cg::Pragma,
     shader::{KeywordSet, Stage},
+    shaderlab::MAX_WARNINGS,
 };
 
 const STAGES: [(&str, Stage); 5] = [
@@ -72,7 +73,9 @@ impl Directives {
     pub fn read(pragmas: &[Pragma], warnings: &mut Vec<Diagnostic>) -> Self {
         let mut directives = Self::default();
         for pragma in pragmas.iter().filter(|pragma| !pragma.is_included) {
-            if let Err(warning) = directives.apply(pragma) {
+            if let Err(warning) = directives.apply(pragma)
+                && warnings.len() < MAX_WARNINGS
+            {
                 warnings.push(pragma.place.locate(warning));
             }
         }

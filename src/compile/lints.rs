@@ -6,7 +6,8 @@ use crate::{
     Diagnostic,
     cg::Chunk,
     files,
-    shader::{Program, Shader},
+    shader::{PassAction, Program, Shader},
+    shaderlab::MAX_WARNINGS,
 };
 
 /// Each name in `text` that is outside a comment, with its bytes.
@@ -49,8 +50,8 @@ pub(super) fn light_without_mode(program: &Chunk) -> Option<Diagnostic> {
 /// The names that properties and GrabPasses give values to.
 fn given_names(shader: &Shader) -> impl Iterator<Item = &str> {
     let grabbed = shader.passes.iter().filter_map(|pass| match &pass.action {
-        crate::shader::PassAction::Grab(name) => name.as_deref(),
-        crate::shader::PassAction::Draw(_) => None,
+        PassAction::Grab(name) => name.as_deref(),
+        PassAction::Draw(_) => None,
     });
     shader.properties.iter().map(|property| property.name.as_str()).chain(grabbed)
 }
@@ -85,7 +86,5 @@ pub(super) fn unset_uniforms<'a>(shader: &Shader, programs: impl Iterator<Item =
             .suggesting(name, given_names(shader))
             .at(path, &text, span)
     });
-    warnings.take(MAX_UNSET_WARNINGS).collect()
+    warnings.take(MAX_WARNINGS).collect()
 }
-
-const MAX_UNSET_WARNINGS: usize = 20;

@@ -1,7 +1,7 @@
 //! Shaders by path and by name, each loaded once.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, OnceLock},
@@ -137,6 +137,9 @@ impl ShaderLoader {
     fn assemble(&self, file: Arc<SourceFile>, chain: &[PathBuf]) -> Loaded {
         let mut assembler = Assembler::new(self, file, chain);
         let shader = assembler.shader().map(Arc::new);
+        // Passes that share a block or a tag repeat what there is to say about it.
+        let mut seen = HashSet::new();
+        assembler.warnings.retain(|warning| seen.insert(warning.clone()));
         Loaded { shader, warnings: assembler.warnings }
     }
 

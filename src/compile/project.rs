@@ -10,6 +10,9 @@ use walkdir::WalkDir;
 
 use crate::{files, shaderlab};
 
+/// Files and folders. A shader outside any project has the folder above its own searched, which may hold anything.
+const MAX_SCANNED: usize = 500_000;
+
 /// The folder of the package called `name`: one that holds `shader`, is embedded in `project`, or is in its cache.
 pub(super) fn package_folder(project: &Path, shader: &Path, name: &str) -> Option<PathBuf> {
     let shader = fs::canonicalize(shader).unwrap_or_default();
@@ -37,11 +40,14 @@ pub(super) struct ShaderIndex(HashMap<String, Vec<PathBuf>>);
 
 impl ShaderIndex {
     pub fn scan(root: &Path) -> Self {
-        let is_visible =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_visible);
-        let paths = entries
-            .flatten()
+        let is_source = |entry: &walkdir::DirEntry| {
+            let is_unitys_cache =
+                entry.path().parent() == Some(&root.join("Library")) && entry.file_name() != "PackageCache";
+            entry.depth() == 0 || !(is_unitys_cache || entry.file_name().as_encoded_bytes().starts_with(b"."))
+        };
+        let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_source);
+        let paths = (entries.take(MAX_SCANNED).flatten())
+            .filter(|entry| entry.file_type().is_file())
             .map(walkdir::DirEntry::into_path)
             .filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("shader")));
         let name = |path: PathBuf| Some((shaderlab::shader_name(&files::read_text(&path).ok()?)?, path));

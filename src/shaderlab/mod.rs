@@ -19,6 +19,9 @@ use crate::{
     shader::{PassState, Property},
 };
 
+/// Each warning searches the text for its line, so a file full of them would take quadratic time.
+pub(crate) const MAX_WARNINGS: usize = 50;
+
 /// Bytes of the file's text.
 pub(crate) type Span = Range<usize>;
 

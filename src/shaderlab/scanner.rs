@@ -2,13 +2,10 @@
 
 use std::path::Path;
 
-use super::{Quoted, Span};
+use super::{MAX_WARNINGS, Quoted, Span};
 use crate::{Diagnostic, shader::Setting};
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
-
-/// Each warning searches the text for its line, so a file full of them would take quadratic time.
-const MAX_WARNINGS: usize = 50;
 
 pub(super) struct Scanner<'a> {
     path: &'a Path,
