@@ -26,7 +26,7 @@ use crate::{
 bitflags::bitflags! {
     /// The keywords that the frame sets, under Unity's names.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Keywords: u16 {
+    pub(crate) struct Keywords: u32 {
         const DIRECTIONAL = 1;
         const DIRECTIONAL_COOKIE = 1 << 1;
         const POINT = 1 << 2;
@@ -44,6 +44,9 @@ bitflags::bitflags! {
         const UNITY_HDR_ON = 1 << 14;
         /// Ours: it compiles the shadow bias out of a caster that draws the depth texture.
         const SHADEWICK_NO_SHADOW_BIAS = 1 << 15;
+        /// No keyword: the draw has no colour target.
+        const DEPTH_ONLY = 1 << 16;
+        const DEPTH_TEXTURE = Self::SHADOWS_DEPTH.bits() | Self::SHADEWICK_NO_SHADOW_BIAS.bits() | Self::DEPTH_ONLY.bits();
     }
 }
 
@@ -207,13 +210,13 @@ impl Family {
     /// Whether a caster puts its vertices in the standard place but for the shadow bias. The depth texture's variant,
     /// which differs in that alone, shows it.
     pub fn casts_in_place(&self, pass: PassRef) -> bool {
-        let unbiased = self.variants.get(&(pass, Keywords::SHADOWS_DEPTH | Keywords::SHADEWICK_NO_SHADOW_BIAS));
+        let unbiased = self.variants.get(&(pass, Keywords::DEPTH_TEXTURE));
         unbiased.is_some_and(|variant| variant.compiled.program.traits.standard_position)
     }
 
     fn request(&self, draw: &DrawPass, engine: Keywords, scene: &Scene) -> ProgramRequest {
         let is_enabled = |keyword: &str| match Keywords::from_name(keyword) {
-            Some(flag) if engine.contains(flag) => true,
+            Some(flag) if engine.difference(Keywords::DEPTH_ONLY).contains(flag) => true,
             _ => self.key.keywords.contains(keyword) || scene.keywords.contains(keyword),
         };
         let textures =
@@ -221,6 +224,7 @@ impl Family {
         ProgramRequest {
             keywords: draw.select_keywords(is_enabled),
             color_space: scene.settings.color_space,
+            is_depth_only: engine.contains(Keywords::DEPTH_ONLY),
             bindless_textures: textures
                 .filter(|_| self.key.is_bindless)
                 .map(|property| property.name.clone())

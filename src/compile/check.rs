@@ -39,7 +39,7 @@ pub fn default_request(
 
 fn request(pass: &DrawPass, enabled: &BTreeSet<String>, color_space: ColorSpace) -> ProgramRequest {
     let keywords = pass.select_keywords(|keyword| enabled.contains(keyword));
-    ProgramRequest { keywords, color_space, bindless_textures: Vec::new() }
+    ProgramRequest { keywords, color_space, ..ProgramRequest::default() }
 }
 
 fn default_keywords(shader: &Shader, light_mode: LightMode) -> BTreeSet<String> {

@@ -65,7 +65,7 @@ impl EntryPoints {
     }
 }
 
-/// Compiles a variant. Of the request only the bindless textures matter: the rest is in the unit's macros.
+/// Compiles a variant. The request's keywords and colour space are already in the unit's macros.
 pub fn compile(
     unit: &Unit,
     entries: &EntryPoints,
@@ -107,7 +107,7 @@ fn translate(
 
     let module = &checker.module;
     let mut layout = Layout::new(module, &stages, request)?;
-    let linked = stage::write_all(module, &layout, &stages, entries.may_cover_by_alpha)?;
+    let linked = stage::write_all(module, &layout, &stages, entries.may_cover_by_alpha, request.is_depth_only)?;
     let traits = &mut layout.program.traits;
     traits.standard_position =
         matches!(&stages[..], [vertex, _] if position::is_standard(module, &vertex.entry, &vertex.reach));

@@ -37,6 +37,8 @@ pub struct ProgramRequest {
     pub color_space: ColorSpace,
     /// The textures to reach through handles in the material record. Empty on devices without descriptor indexing.
     pub bindless_textures: Vec<String>,
+    /// It draws where there is no colour target, so it must write no colour.
+    pub is_depth_only: bool,
 }
 
 /// The text that a variant was compiled from.

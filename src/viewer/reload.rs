@@ -295,7 +295,7 @@ fn compile_ahead(swaps: &[(Arc<Shader>, Arc<Shader>)], color_space: ColorSpace) 
                 let is_same = before.keyword_sets == draw.keyword_sets;
                 let keywords = if is_same { asked.keywords } else { usual(&asked.keywords).keywords };
                 let bindless_textures = if asked.bindless_textures.is_empty() { Vec::new() } else { textures.clone() };
-                jobs.push((draw, ProgramRequest { keywords, color_space, bindless_textures }));
+                jobs.push((draw, ProgramRequest { keywords, color_space, bindless_textures, ..asked }));
             }
         }
     }

@@ -7,10 +7,7 @@ use std::{
 
 use shadewick::render::FrameOptions;
 
-use crate::{
-    batching::{grid, lambert},
-    support::Checked,
-};
+use crate::batching::{grid, lambert, pinned};
 
 thread_local! {
     /// How many allocations this thread has made, and their bytes.
@@ -39,14 +36,14 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn a_steady_frame_allocates_the_same_little_for_any_number_of_objects() {
     let [small, large] = [10, 200].map(|side| {
-        let ((mut scene, _), mut renderer) = (grid(side, &lambert()), Checked::new());
-        let frames = [(); 3].map(|()| {
+        let ((mut scene, _), mut renderer) = (grid(side, &lambert()), pinned(false, None));
+        let frames = [(); 6].map(|()| {
             scene.camera.position.x += 0.1;
             ALLOCATED.set((0, 0));
             renderer.render(&mut scene, &FrameOptions::sized(16, 16)).unwrap();
             ALLOCATED.get()
         });
-        frames[2]
+        frames[5]
     });
     assert_eq!(small, large);
     assert!(small.0 < 100 && small.1 < 32 << 10, "{small:?}");

@@ -145,7 +145,7 @@ impl World {
     }
 }
 
-fn pinned(ways: bool, stream_triangles: Option<u32>) -> Checked {
+pub fn pinned(ways: bool, stream_triangles: Option<u32>) -> Checked {
     let ways = Some(ways);
     let tuning = Tuning {
         cull_triangles: ways,

@@ -94,9 +94,7 @@ impl Batcher {
                     }
                 }
             }
-            Purpose::Depth if is_seen && is_opaque => {
-                draws.extend(caster(Keywords::SHADOWS_DEPTH | Keywords::SHADEWICK_NO_SHADOW_BIAS, 0))
-            }
+            Purpose::Depth if is_seen && is_opaque => draws.extend(caster(Keywords::DEPTH_TEXTURE, 0)),
             Purpose::DepthNormals if is_seen && is_opaque => {
                 let render_type = shader.tag("rendertype").unwrap_or_default().to_lowercase();
                 let is_cutout = ["cutout", "leaf", "grass", "billboard"].iter().any(|word| render_type.contains(word));
@@ -109,7 +107,7 @@ impl Batcher {
                 let is_forbidden =
                     shader.tag("forcenoshadowcasting").is_some_and(|value| value.eq_ignore_ascii_case("true"));
                 let keywords = if is_cube { Keywords::SHADOWS_CUBE } else { Keywords::SHADOWS_DEPTH };
-                draws.extend(caster(keywords, light).filter(|_| !is_forbidden));
+                draws.extend(caster(keywords | Keywords::DEPTH_ONLY, light).filter(|_| !is_forbidden));
             }
             _ => {}
         }

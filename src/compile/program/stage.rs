@@ -102,7 +102,13 @@ pub struct Linked {
 }
 
 /// Writes the last stage first, so that each passes on only what the next reads.
-pub fn write_all(module: &Module, layout: &Layout, stages: &[Checked], may_cover_by_alpha: bool) -> Outcome<Linked> {
+pub fn write_all(
+    module: &Module,
+    layout: &Layout,
+    stages: &[Checked],
+    may_cover_by_alpha: bool,
+    is_depth_only: bool,
+) -> Outcome<Linked> {
     let mut boundaries =
         stages.iter().map(|stage| Boundary::new(stage.outputs(module)?)).collect::<Outcome<Vec<_>>>()?;
     let mut linked = Linked::default();
@@ -116,6 +122,7 @@ pub fn write_all(module: &Module, layout: &Layout, stages: &[Checked], may_cover
             outputs: &after[0],
             is_rasterised: index + 2 == stages.len(),
             may_cover_by_alpha,
+            is_depth_only,
             linked: &mut linked,
             interface: String::new(),
             body: Vec::new(),
@@ -135,6 +142,7 @@ struct Main<'p> {
     /// It is the last stage before the fragment stage.
     is_rasterised: bool,
     may_cover_by_alpha: bool,
+    is_depth_only: bool,
     linked: &'p mut Linked,
     /// Declarations that come after the structs and before the functions.
     interface: String,
@@ -397,6 +405,7 @@ impl Main<'_> {
         let mut decides_coverage = self.may_cover_by_alpha || self.checked.reach.discards;
         for slot in &self.outputs.outputs {
             let (target, ty) = match (&*slot.semantic.name, slot.semantic.index) {
+                ("SV_TARGET" | "COLOR", 0) if self.is_depth_only => continue,
                 ("SV_TARGET" | "COLOR", 0) if !self.linked.writes_color => {
                     self.linked.writes_color = true;
                     self.interface += "layout(location = 0) out vec4 sw_target;\n";
