@@ -15,7 +15,7 @@ Shader "Legacy Shaders/Reflective/Bumped VertexLit" {
             ZWrite Off
             Fog { Color (0, 0, 0, 0) }
             Lighting On
-            Material { Diffuse [_Color] }
+            Material { Diffuse [_Color] Ambient [_Color] }
             SetTexture [_MainTex] { Combine texture * primary Double, texture * primary }
         }
     }

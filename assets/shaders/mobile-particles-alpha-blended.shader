@@ -8,6 +8,7 @@ Shader "Mobile/Particles/Alpha Blended" {
             Blend SrcAlpha OneMinusSrcAlpha
             Cull Off
             ZWrite Off
+            Fog { Color (0, 0, 0, 0) }
             SetTexture [_MainTex] { Combine texture * primary }
         }
     }
