@@ -91,7 +91,8 @@ void sw_begin() { SW_READ_IDS([0]) SW_WRITE_IDS(SW_ONLY) }
 #elif defined(SW_GEOMETRY)
 SW_IDS(in, _in, [])
 SW_IDS(out, _out, )
-invariant gl_Position;
+// Left whole, the block would count three unused components of each vertex against the stage's total.
+out gl_PerVertex { invariant vec4 gl_Position; };
 void sw_begin() { SW_READ_IDS([0]) }
 void sw_pass_on() { SW_WRITE_IDS(SW_ONLY) }
 
