@@ -64,11 +64,13 @@ impl App {
 
     fn outline(&mut self, ui: &mut Ui) {
         let scene = &self.document.live.scene;
-        let all = || {
-            (scene.lights.iter().map(|(id, _)| Selection::Light(id)))
-                .chain(scene.objects.iter().map(|(id, _)| Selection::Object(id)))
-        };
-        let (count, mut clicked) = (scene.lights.len() + scene.objects.len(), None);
+        // Unity's scenes have a node for each light and camera too, and moving that would move nothing.
+        let parents: foldhash::HashSet<_> =
+            scene.objects.iter().filter_map(|(id, _)| scene.objects.parent(id).ok()?).collect();
+        let objects = scene.objects.iter().filter(|(id, object)| object.mesh.is_some() || parents.contains(id));
+        let lights = scene.lights.iter().map(|(id, _)| Selection::Light(id));
+        let all: Vec<_> = lights.chain(objects.map(|(id, _)| Selection::Object(id))).collect();
+        let (count, mut clicked) = (all.len(), None);
         if count == 0 {
             note(ui, "The scene is empty.");
         }
@@ -79,7 +81,7 @@ impl App {
             ui.spacing().interact_size.y,
             count,
             |ui, rows| {
-                for item in all().skip(rows.start).take(rows.len()) {
+                for &item in &all[rows] {
                     let (sign, depth) = match item {
                         Selection::Light(_) => ("☀ ", 0),
                         Selection::Object(id) => (

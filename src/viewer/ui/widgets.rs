@@ -10,7 +10,7 @@ use glam::{Mat4, Vec3, Vec4};
 
 use super::theme;
 
-const LABEL_SHARE: f32 = 0.38;
+const LABEL_SHARE: f32 = 0.4;
 const NUMBER_WIDTH: f32 = 52.0;
 const LARGEST: f32 = 1e30;
 
