@@ -18,8 +18,8 @@ use crate::{
     Diagnostic,
     files::Sandbox,
     math::{Bounds, Projection, Transform, euler},
-    scene::{Clear, Light, MaterialId, MeshId, Object, ObjectId, Primitive},
-    shader::{Sampler, Shader},
+    scene::{Clear, Light, Material, MaterialId, MeshId, Object, ObjectId, Primitive, Value},
+    shader::{PassAction, Property, Sampler, Shader, queue},
 };
 
 /// Narrow, so that things side by side are seen from nearly the same angle. In degrees.
@@ -41,6 +41,17 @@ struct Exhibit {
     bounds: Bounds,
     /// The Euler angles of a camera that shows it well.
     view: Vec3,
+}
+
+/// The sky is drawn after the opaque queues, wherever they left no depth.
+fn is_hidden_by_sky(material: &Material) -> bool {
+    let Some(shader) = &material.shader else { return false };
+    let number = |name: &str| match material.properties.get(name) {
+        Some(&Value::Float(number)) => number,
+        _ => shader.property(name).and_then(Property::default_vector).unwrap_or_default().x,
+    };
+    let writes_depth = |index: usize| matches!(&shader.passes[index].action, PassAction::Draw(draw) if draw.state.resolve(number).z_write);
+    material.queue.unwrap_or(shader.queue) <= queue::LAST_OPAQUE && !shader.forward_passes().any(writes_depth)
 }
 
 impl Importer<'_> {
@@ -160,6 +171,9 @@ impl Importer<'_> {
                     Ok(Primitive::Quad | Primitive::Sphere | Primitive::Capsule) => view = Vec3::ZERO,
                     Ok(Primitive::Plane) => view = vec3(45.0, 0.0, 0.0),
                     _ => {}
+                }
+                if !self.has_viewpoint && self.scene.materials.get(material).is_ok_and(is_hidden_by_sky) {
+                    self.scene.camera.clear = Clear::Color;
                 }
                 like.materials.push(material);
                 let shape = self.shape(Path::new(""), mesh)?;

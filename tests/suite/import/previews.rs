@@ -61,3 +61,14 @@ fn a_skybox_shader_becomes_the_sky() {
     assert_eq!(scene.materials.get(scene.settings.skybox.unwrap()).unwrap().name, "Sky");
     assert!(scene.objects.is_empty());
 }
+
+#[test]
+fn the_sky_gives_way_to_an_opaque_shader_that_writes_no_depth() {
+    use shadewick::scene::Clear;
+    let project = Project::new();
+    let transparent = "ZWrite Off Tags { \"Queue\" = \"Transparent\" }";
+    for (state, clear) in [("", Clear::Skybox), ("ZWrite Off", Clear::Color), (transparent, Clear::Skybox)] {
+        project.write("Tint.shader", TINT_SHADER.replace("SubShader {", &format!("SubShader {{ {state}")));
+        assert_eq!(project.clean("Tint.shader").scene.camera.clear, clear, "{state}");
+    }
+}
