@@ -1,11 +1,11 @@
 //! The scene that is shown when no input is named. It is built into the program, so it opens from any folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use include_dir::{Dir, include_dir};
 use tempfile::TempDir;
 
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/examples");
 const SCENE: &str = "showcase.toml";
@@ -30,7 +30,9 @@ impl Showcase {
 
     /// Writes the shaders and images that the scene names into `folder`. It overwrites nothing.
     #[cfg(feature = "viewer")]
-    pub fn copy_parts(folder: &Path) -> Result<()> {
+    pub fn copy_parts(folder: &std::path::Path) -> Result<()> {
+        use crate::files;
+
         let scene = EXAMPLES.get_file(SCENE).and_then(|file| file.contents_utf8()).unwrap_or_default();
         for part in EXAMPLES.files().filter(|file| file.path().to_str().is_some_and(|name| scene.contains(name))) {
             let path = folder.join(part.path());
