@@ -20,17 +20,19 @@ pub(crate) struct Compiled {
     /// The shader that first needed it, for messages.
     pub shader: Arc<str>,
     pub path: Option<std::path::PathBuf>,
-    pub fragments: Fragments,
+    pub effects: Effects,
 }
 
-/// How a program's fragments may differ from its triangles.
+/// What a program may do besides colouring its triangles.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Fragments {
+pub(crate) struct Effects {
     pub may_discard: bool,
     pub writes_depth: bool,
+    /// It has the write-only buffer that a runaway loop is reported in.
+    pub may_report: bool,
 }
 
-impl Fragments {
+impl Effects {
     /// Read from the SPIR-V, so that it holds for GLSL materials too.
     fn of(program: &Program) -> Self {
         const HEADER_WORDS: usize = 5;
@@ -38,6 +40,8 @@ impl Fragments {
         const CAPABILITY: u32 = 17;
         const CLIP_AND_CULL_DISTANCE: [u32; 2] = [32, 33];
         const DECORATE: u32 = 71;
+        const MEMBER_DECORATE: u32 = 72;
+        const NON_READABLE: u32 = 25;
         const BUILT_IN: u32 = 11;
         const SAMPLE_MASK: u32 = 20;
         const FRAG_DEPTH: u32 = 22;
@@ -49,6 +53,7 @@ impl Fragments {
                 match (instruction[0] & 0xFFFF, &instruction[1..]) {
                     (DECORATE, [_, BUILT_IN, FRAG_DEPTH]) => found.writes_depth = true,
                     (DECORATE, [_, BUILT_IN, SAMPLE_MASK]) => found.may_discard = true,
+                    (DECORATE, [_, NON_READABLE]) | (MEMBER_DECORATE, [_, _, NON_READABLE]) => found.may_report = true,
                     (CAPABILITY, [capability]) => found.may_discard |= CLIP_AND_CULL_DISTANCE.contains(capability),
                     (opcode, _) => found.may_discard |= DISCARDS.contains(&opcode),
                 }
@@ -88,7 +93,7 @@ impl Programs {
             static LAST_ID: AtomicU32 = AtomicU32::new(0);
             Arc::new(Compiled {
                 id: LAST_ID.fetch_add(1, Ordering::Relaxed) + 1,
-                fragments: Fragments::of(&program),
+                effects: Effects::of(&program),
                 program,
                 shader: shader.name.as_str().into(),
                 path: shader.path.clone(),

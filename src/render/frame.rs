@@ -8,7 +8,7 @@ use super::{
     DebugView, FrameOptions, Mirror, Tools,
     draw::{Inputs, Job, Role},
     passes::{self, shadow_map_size},
-    stats::Tally,
+    stats::{FAULT_STRIDE, FAULT_WORDS, Tally},
     targets::Canvas,
     uniforms::{LightUniforms, ViewUniforms, ambient_probe},
 };
@@ -55,7 +55,7 @@ impl<'a, 'b> Frame<'a, 'b> {
         tally: &'a mut Tally,
     ) -> Result<Self> {
         tally.serial = commands.serial();
-        let (fault, ..) = tally.reserve(commands.device, &mut tools.merger, 4)?;
+        let (fault, ..) = tally.reserve(commands.device, &mut tools.merger, FAULT_WORDS * FAULT_STRIDE)?;
         Ok(Self { commands, scene, options, mirror, tools, tally, lights: Vec::new(), fault, batch_count: 0 })
     }
 

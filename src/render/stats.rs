@@ -109,17 +109,22 @@ pub(super) struct Tally {
     pub trial: Trial,
     pub stats: Stats,
     pub rounds: Vec<RoundReport>,
-    /// Memory that the GPU reports into. The first word is for a program whose loop ran away.
+    /// Memory that the GPU reports into. It starts with the words for programs whose loop ran away.
     pages: Vec<Buffer>,
     page_used: u64,
+    fault_words_taken: u64,
 }
 
 const PAGE_BYTES: u64 = 64 << 10;
+/// Draws that may report a runaway loop take these words in turn, so that no two near each other write the same one.
+pub(super) const FAULT_WORDS: u64 = 128;
+/// In bytes: an alignment that suits every device.
+pub(super) const FAULT_STRIDE: u64 = 256;
 
 impl Tally {
     pub fn new(trial: Trial) -> Self {
         let stats = Stats { tuning: trial.into(), ..Stats::default() };
-        Self { serial: 0, trial, stats, rounds: Vec::new(), pages: Vec::new(), page_used: 0 }
+        Self { serial: 0, trial, stats, rounds: Vec::new(), pages: Vec::new(), page_used: 0, fault_words_taken: 0 }
     }
 
     /// Room for the GPU to write, zeroed, with its page and offset.
@@ -138,6 +143,12 @@ impl Tally {
         self.page_used += size.next_multiple_of(16);
         self.pages[page].bytes()[offset as usize..][..size as usize].fill(0);
         Ok((self.pages[page].all().slice(offset, size), page, offset as usize))
+    }
+
+    /// The offset of the next fault word.
+    pub fn take_fault_word(&mut self) -> u32 {
+        self.fault_words_taken += 1;
+        ((self.fault_words_taken - 1) % FAULT_WORDS * FAULT_STRIDE) as u32
     }
 
     /// Adds what the GPU counted and timed. Returns the id of a program whose loop ran away.
@@ -171,8 +182,12 @@ impl Tally {
                 None => stats.passes.push(PassTime { name, gpu_ms }),
             }
         }
-        let runaway = self.pages.first_mut().map(|page| bytemuck::pod_read_unaligned(&page.bytes()[..4]));
+        let words = self.pages.iter_mut().flat_map(|page| page.bytes().chunks(FAULT_STRIDE as usize));
+        let mut programs = words
+            .take(self.fault_words_taken.min(FAULT_WORDS) as usize)
+            .map(|word| bytemuck::pod_read_unaligned(&word[..4]));
+        let runaway = programs.find(|&program| program != 0);
         merger.spare_pages.append(&mut self.pages);
-        runaway.filter(|&program| program != 0)
+        runaway
     }
 }

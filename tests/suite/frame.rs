@@ -248,3 +248,16 @@ fn the_learning_views_and_the_frame_debugger_show_what_they_say() {
     assert_ne!(show(DebugView::Batches, Some(0)).at(1, 1), show(DebugView::Batches, None).at(1, 1));
     assert_eq!(show(DebugView::Wireframe, None).at(6, 4), [0, 0, 0, 255]);
 }
+
+#[test]
+fn several_draws_of_a_loop_with_a_budget_do_not_race() {
+    let mut scene = stage();
+    let sum = "float sum() { float total = 0; for (int i = 0; i < _Color.r * 8; i++) total += 0.125; return total; }";
+    let material = material_of(&pass("", sum, "float4(sum(), 0, 0, 1)"));
+    for (x, red) in [(-0.5, 0.25), (0.5, 0.75)] {
+        add(&mut scene, Primitive::Quad, material.clone().with("_Color", Vec4::X * red), Transform::at(Vec3::X * x));
+    }
+    let picture = Checked::new().draw(&mut scene, 8, 8);
+    assert_color(picture.at(2, 4), Vec3::X * 0.25, 1.0);
+    assert_color(picture.at(6, 4), Vec3::X * 0.75, 1.0);
+}

@@ -13,14 +13,14 @@ use super::{
     frame::Frame,
     merge::{self, Merged, Work},
     pipelines::PipelineRequest,
-    stats::{MergedBatch, RoundReport},
+    stats::{MergedBatch, RoundReport, Tally},
     targets::Canvas,
     uniforms::{DrawUniforms, ViewUniforms},
 };
 use crate::{
     Result,
     batch::{Batch, Part, Plan, Step},
-    gpu::{Binding, BufferSlice, DescriptorSet, Pipeline, RasterInfo, TargetFormats, Viewport},
+    gpu::{Binding, BufferSlice, Commands, DescriptorSet, Pipeline, RasterInfo, TargetFormats, Viewport},
     math::Frustum,
 };
 
@@ -158,7 +158,7 @@ impl Frame<'_, '_> {
             Binding::Uniform(uniforms.slice(0, size_of::<ViewUniforms>() as u64)),
             Binding::Uniform(uniforms.slice(0, size_of::<DrawUniforms>() as u64)),
             store.lights.texels()?,
-            Binding::Storage(self.fault),
+            Binding::Report(self.fault.slice(0, 4)),
         ])?;
         let report = self.tally.rounds.len();
         if !work.segments.is_empty() {
@@ -216,20 +216,28 @@ impl Frame<'_, '_> {
             let (Some(pipeline), uniforms) = &setups[batch.setup] else { continue };
             // Batches past the frame debugger's last are still counted.
             let is_shown = self.options.last_batch.is_none_or(|last| number <= last);
+            let offsets = [(index * UNIFORM_STRIDE) as u32, *uniforms];
             if is_shown {
                 self.open(canvas)?;
                 let own = own_sets[batch.setup].map_or_else(|| self.own_set(pipeline, setup, inputs, job.role), Ok)?;
                 own_sets[batch.setup] = Some(own);
                 self.commands.bind_pipeline(pipeline);
-                self.commands.bind_scene(pipeline, round.scene_set, [(index * UNIFORM_STRIDE) as u32, *uniforms]);
+                self.commands.bind_scene(pipeline, round.scene_set, [offsets[0], offsets[1], 0]);
                 self.commands.bind_own(pipeline, own);
                 self.commands.set_viewport(job.viewport);
             }
             let constants = |table: u32| [table, setup.light_rank, setup.compiled.id, number];
+            let before_draw = |commands: &mut Commands, tally: &mut Tally| {
+                if setup.compiled.effects.may_report {
+                    commands.bind_scene(pipeline, round.scene_set, [offsets[0], offsets[1], tally.take_fault_word()]);
+                }
+            };
             match segments {
-                Some(segments) if is_shown => self.draw_merged(round, batch, segments.clone(), pipeline, constants),
+                Some(segments) if is_shown => {
+                    self.draw_merged(round, batch, segments.clone(), pipeline, constants, before_draw)
+                }
                 Some(_) => {}
-                None => self.draw_each(job, batch, is_shown.then_some(pipeline), constants),
+                None => self.draw_each(job, batch, is_shown.then_some(pipeline), constants, before_draw),
             }
         }
         if !job.plan.steps.is_empty() {
@@ -252,16 +260,19 @@ impl Frame<'_, '_> {
         segments: Range<usize>,
         pipeline: &Pipeline,
         constants: impl Fn(u32) -> [u32; 4],
+        before_draw: impl Fn(&mut Commands, &mut Tally),
     ) {
         self.commands.push(pipeline, &constants(0));
         self.commands.bind_indices(round.merged.stream());
         let (draw, one) = round.merged.draw(segments.start);
+        before_draw(self.commands, self.tally);
         self.commands.draw_indirect(draw, 1, one);
         if round.merged.can_overflow {
             self.commands.bind_indices(self.mirror.store.indices.all());
             for (index, segment) in segments.zip(&batch.segments) {
                 let (draws, count) = round.merged.overflow(index, round.work.segments[index].first_work);
                 self.commands.push(pipeline, &constants(segment.table));
+                before_draw(self.commands, self.tally);
                 self.commands.draw_indirect(draws, segment.count, count);
             }
         }
@@ -274,9 +285,9 @@ impl Frame<'_, '_> {
         batch: &Batch,
         pipeline: Option<&Arc<Pipeline>>,
         constants: impl Fn(u32) -> [u32; 4],
+        before_draw: impl Fn(&mut Commands, &mut Tally),
     ) {
         let (records, worlds) = (self.mirror.batcher.records.quads(), self.scene.objects.worlds());
-        let stats = &mut self.tally.stats;
         self.commands.bind_indices(self.mirror.store.indices.all());
         for &segment in &batch.segments {
             pipeline.inspect(|pipeline| self.commands.push(pipeline, &constants(segment.table)));
@@ -289,8 +300,10 @@ impl Frame<'_, '_> {
                     continue;
                 }
                 if pipeline.is_some() {
+                    before_draw(self.commands, self.tally);
                     self.commands.draw_indexed(part.first_index, part.index_count, address);
                 }
+                let stats = &mut self.tally.stats;
                 if let Some(batch) = stats.batches.last_mut().filter(|_| job.role != Role::Own) {
                     batch.objects += 1;
                     batch.triangles += u64::from(part.index_count / 3);

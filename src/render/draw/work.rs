@@ -23,13 +23,13 @@ const MOST_OCCLUDED_PIXELS: u64 = 1 << 25;
 
 /// A setup's part in occlusion culling. `None` if what it draws may show what lay behind, which ends the culling.
 fn occlusion(setup: &Setup, has_color: bool) -> Option<u32> {
-    let (state, fragments) = (&setup.state, setup.compiled.fragments);
+    let (state, effects) = (&setup.state, setup.compiled.effects);
     let replaces = !has_color || state.blend == [Blend::OFF; 2] && state.color_mask == 15;
     let is_plain = state.stencil.is_none()
         && matches!(state.z_test, Compare::Less | Compare::LEqual)
         && (replaces || !state.z_write);
-    let has_own_depth = fragments.writes_depth || !state.z_clip || state.offset.map(f32::from_bits) != [0.0; 2];
-    let is_solid = state.z_write && !fragments.may_discard && !state.alpha_to_mask;
+    let has_own_depth = effects.writes_depth || !state.z_clip || state.offset.map(f32::from_bits) != [0.0; 2];
+    let is_solid = state.z_write && !effects.may_discard && !state.alpha_to_mask;
     is_plain.then_some(if has_own_depth {
         0
     } else if is_solid {
