@@ -307,8 +307,8 @@ impl<'a> Commands<'a> {
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, pipeline.bind_point, pipeline.raw) }
     }
 
-    /// Binds set 0, with the offsets of the view's uniforms, the draw's and its fault word, and the bindless table.
-    pub fn bind_scene(&mut self, pipeline: &Pipeline, scene: DescriptorSet, offsets: [u32; 3]) {
+    /// Binds set 0, with the offsets of the view's and the draw's uniforms, and the bindless table.
+    pub fn bind_scene(&mut self, pipeline: &Pipeline, scene: DescriptorSet, offsets: [u32; 2]) {
         let table = lock(&self.device.descriptors).bindless_set;
         let sets = [scene.0, table.unwrap_or_default()];
         self.bind_sets(pipeline, 0, &sets[..1 + usize::from(table.is_some())], &offsets);

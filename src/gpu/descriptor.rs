@@ -30,8 +30,6 @@ pub(super) const PUSH_CONSTANT_BYTES: u32 = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum DescriptorKind {
     Storage,
-    /// Storage whose offset is added when the set is bound.
-    Report,
     Texels,
     Constants,
     Uniform,
@@ -41,26 +39,17 @@ pub(crate) enum DescriptorKind {
 }
 
 impl DescriptorKind {
-    const ALL: [Self; 8] = [
-        Self::Storage,
-        Self::Report,
-        Self::Texels,
-        Self::Constants,
-        Self::Uniform,
-        Self::Image,
-        Self::StorageImage,
-        Self::Sampler,
-    ];
+    const ALL: [Self; 7] =
+        [Self::Storage, Self::Texels, Self::Constants, Self::Uniform, Self::Image, Self::StorageImage, Self::Sampler];
     /// The bindings of `scene_data.glsl`, `shadewick.glsl` and `unity_variables.glsl`, in order.
     const SCENE: [Self; 8] = {
         use DescriptorKind::*;
-        [Texels, Texels, Texels, Texels, Uniform, Uniform, Texels, Report]
+        [Texels, Texels, Texels, Texels, Uniform, Uniform, Texels, Storage]
     };
 
     fn raw(self) -> vk::DescriptorType {
         match self {
             Self::Storage => vk::DescriptorType::STORAGE_BUFFER,
-            Self::Report => vk::DescriptorType::STORAGE_BUFFER_DYNAMIC,
             Self::Texels => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
             Self::Constants => vk::DescriptorType::UNIFORM_BUFFER,
             Self::Uniform => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
@@ -75,7 +64,6 @@ impl DescriptorKind {
 pub(crate) enum Binding<'a> {
     Storage(BufferSlice),
     Texels(super::TexelView),
-    Report(BufferSlice),
     Constants(BufferSlice),
     /// Constants whose offset is added when the set is bound.
     Uniform(BufferSlice),
@@ -171,7 +159,7 @@ impl Descriptors {
         for (kind, most, noun) in [
             (DescriptorKind::Image, limits.max_per_stage_descriptor_sampled_images - SCENE_TEXEL_BUFFERS, "textures"),
             (DescriptorKind::Sampler, limits.max_per_stage_descriptor_samplers, "samplers"),
-            (DescriptorKind::Storage, limits.max_per_stage_descriptor_storage_buffers - 1, "buffers"),
+            (DescriptorKind::Storage, limits.max_per_stage_descriptor_storage_buffers, "buffers"),
         ] {
             let count = own.iter().map(|(_, kind)| kind).chain(&DescriptorKind::SCENE).filter(|&&k| k == kind).count();
             if count > most as usize {
@@ -371,7 +359,6 @@ impl DescriptorPools {
             infos.push(match binding {
                 Binding::Storage(slice) => buffer(DescriptorKind::Storage, slice),
                 Binding::Texels(_) => image(DescriptorKind::Texels, Default::default()),
-                Binding::Report(slice) => buffer(DescriptorKind::Report, slice),
                 Binding::Constants(slice) => buffer(DescriptorKind::Constants, slice),
                 Binding::Uniform(slice) => buffer(DescriptorKind::Uniform, slice),
                 Binding::Image(source) => image(DescriptorKind::Image, sampled(source)?),
@@ -388,7 +375,7 @@ impl DescriptorPools {
                 vk::WriteDescriptorSet::default().dst_set(set).dst_binding(*binding).descriptor_type(kind.raw());
             match source {
                 Binding::Texels(view) => write.texel_buffer_view(std::slice::from_ref(&view.0)),
-                Binding::Storage(_) | Binding::Report(_) | Binding::Constants(_) | Binding::Uniform(_) => {
+                Binding::Storage(_) | Binding::Constants(_) | Binding::Uniform(_) => {
                     write.buffer_info(std::slice::from_ref(buffer))
                 }
                 _ => write.image_info(std::slice::from_ref(image)),

@@ -214,7 +214,7 @@ pub(super) fn run(
     ];
     let bindings: Vec<_> = (0..).zip(inputs.into_iter().chain(merged.buffers).map(Binding::Storage)).collect();
     let own = commands.own_set(&cull_objects, &bindings)?;
-    commands.bind_scene(&cull_objects, scene, [0; 3]);
+    commands.bind_scene(&cull_objects, scene, [0, 0]);
     commands.bind_own(&cull_objects, own);
 
     let (items, segments) = (work.item_count, work.segments.len() as u64);

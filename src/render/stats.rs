@@ -146,9 +146,9 @@ impl Tally {
     }
 
     /// The offset of the next fault word.
-    pub fn take_fault_word(&mut self) -> u32 {
+    pub fn take_fault_word(&mut self) -> u64 {
         self.fault_words_taken += 1;
-        ((self.fault_words_taken - 1) % FAULT_WORDS * FAULT_STRIDE) as u32
+        (self.fault_words_taken - 1) % FAULT_WORDS * FAULT_STRIDE
     }
 
     /// Adds what the GPU counted and timed. Returns the id of a program whose loop ran away.

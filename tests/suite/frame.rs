@@ -253,7 +253,9 @@ fn the_learning_views_and_the_frame_debugger_show_what_they_say() {
 fn several_draws_of_a_loop_with_a_budget_do_not_race() {
     let mut scene = stage();
     let sum = "float sum() { float total = 0; for (int i = 0; i < _Color.r * 8; i++) total += 0.125; return total; }";
-    let material = material_of(&pass("", sum, "float4(sum(), 0, 0, 1)"));
+    // The loop runs in the vertex stage too, through the sway.
+    let material =
+        material_of(&pass("", &format!("{sum}\n#define SWAY\n#define _Sway (sum() * 1e-3)"), "float4(sum(), 0, 0, 1)"));
     for (x, red) in [(-0.5, 0.25), (0.5, 0.75)] {
         add(&mut scene, Primitive::Quad, material.clone().with("_Color", Vec4::X * red), Transform::at(Vec3::X * x));
     }

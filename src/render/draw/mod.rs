@@ -90,6 +90,7 @@ struct PreparedJob<'a> {
 /// Jobs whose uploads, pipelines and merged draws are ready. It holds until the next round is prepared.
 pub(super) struct Round<'a> {
     jobs: Vec<PreparedJob<'a>>,
+    scene_bindings: [Binding<'static>; 8],
     scene_set: DescriptorSet,
     work: Work,
     merged: Merged,
@@ -150,7 +151,7 @@ impl Frame<'_, '_> {
 
         let merged = self.tools.merger.reserve(&work)?;
         let store = &self.mirror.store;
-        let scene_set = self.commands.scene_set([
+        let scene_bindings = [
             store.transforms.texels()?,
             store.vertices.texels()?,
             store.records.texels()?,
@@ -158,8 +159,9 @@ impl Frame<'_, '_> {
             Binding::Uniform(uniforms.slice(0, size_of::<ViewUniforms>() as u64)),
             Binding::Uniform(uniforms.slice(0, size_of::<DrawUniforms>() as u64)),
             store.lights.texels()?,
-            Binding::Report(self.fault.slice(0, 4)),
-        ])?;
+            Binding::Storage(self.fault.slice(0, 4)),
+        ];
+        let scene_set = self.commands.scene_set(scene_bindings)?;
         let report = self.tally.rounds.len();
         if !work.segments.is_empty() {
             merge::run(self.commands, &mut self.tools.pipelines, &work, &merged, scene_set, store.indices.all())?;
@@ -169,7 +171,7 @@ impl Frame<'_, '_> {
             self.tally.rounds.push(RoundReport { page, offset, batches: Vec::new(), counted: Vec::new() });
             self.commands.timestamp("culling");
         }
-        Ok(Round { jobs: prepared, scene_set, work, merged, report })
+        Ok(Round { jobs: prepared, scene_bindings, scene_set, work, merged, report })
     }
 
     /// Records one job of a round. GrabPasses add to `inputs`.
@@ -222,22 +224,27 @@ impl Frame<'_, '_> {
                 let own = own_sets[batch.setup].map_or_else(|| self.own_set(pipeline, setup, inputs, job.role), Ok)?;
                 own_sets[batch.setup] = Some(own);
                 self.commands.bind_pipeline(pipeline);
-                self.commands.bind_scene(pipeline, round.scene_set, [offsets[0], offsets[1], 0]);
+                self.commands.bind_scene(pipeline, round.scene_set, offsets);
                 self.commands.bind_own(pipeline, own);
                 self.commands.set_viewport(job.viewport);
             }
             let constants = |table: u32| [table, setup.light_rank, setup.compiled.id, number];
+            let fault = self.fault;
             let before_draw = |commands: &mut Commands, tally: &mut Tally| {
                 if setup.compiled.effects.may_report {
-                    commands.bind_scene(pipeline, round.scene_set, [offsets[0], offsets[1], tally.take_fault_word()]);
+                    let [shared @ .., _] = round.scene_bindings;
+                    let word = Binding::Storage(fault.slice(tally.take_fault_word(), 4));
+                    let set = commands.scene_set(std::array::from_fn(|index| *shared.get(index).unwrap_or(&word)))?;
+                    commands.bind_scene(pipeline, set, offsets);
                 }
+                Ok(())
             };
             match segments {
                 Some(segments) if is_shown => {
-                    self.draw_merged(round, batch, segments.clone(), pipeline, constants, before_draw)
+                    self.draw_merged(round, batch, segments.clone(), pipeline, constants, before_draw)?
                 }
                 Some(_) => {}
-                None => self.draw_each(job, batch, is_shown.then_some(pipeline), constants, before_draw),
+                None => self.draw_each(job, batch, is_shown.then_some(pipeline), constants, before_draw)?,
             }
         }
         if !job.plan.steps.is_empty() {
@@ -260,22 +267,23 @@ impl Frame<'_, '_> {
         segments: Range<usize>,
         pipeline: &Pipeline,
         constants: impl Fn(u32) -> [u32; 4],
-        before_draw: impl Fn(&mut Commands, &mut Tally),
-    ) {
+        before_draw: impl Fn(&mut Commands, &mut Tally) -> Result<()>,
+    ) -> Result<()> {
         self.commands.push(pipeline, &constants(0));
         self.commands.bind_indices(round.merged.stream());
         let (draw, one) = round.merged.draw(segments.start);
-        before_draw(self.commands, self.tally);
+        before_draw(self.commands, self.tally)?;
         self.commands.draw_indirect(draw, 1, one);
         if round.merged.can_overflow {
             self.commands.bind_indices(self.mirror.store.indices.all());
             for (index, segment) in segments.zip(&batch.segments) {
                 let (draws, count) = round.merged.overflow(index, round.work.segments[index].first_work);
                 self.commands.push(pipeline, &constants(segment.table));
-                before_draw(self.commands, self.tally);
+                before_draw(self.commands, self.tally)?;
                 self.commands.draw_indirect(draws, segment.count, count);
             }
         }
+        Ok(())
     }
 
     /// The reference: culls on the CPU, and draws each item with a call of its own. Without a pipeline it only counts.
@@ -285,8 +293,8 @@ impl Frame<'_, '_> {
         batch: &Batch,
         pipeline: Option<&Arc<Pipeline>>,
         constants: impl Fn(u32) -> [u32; 4],
-        before_draw: impl Fn(&mut Commands, &mut Tally),
-    ) {
+        before_draw: impl Fn(&mut Commands, &mut Tally) -> Result<()>,
+    ) -> Result<()> {
         let (records, worlds) = (self.mirror.batcher.records.quads(), self.scene.objects.worlds());
         self.commands.bind_indices(self.mirror.store.indices.all());
         for &segment in &batch.segments {
@@ -300,7 +308,7 @@ impl Frame<'_, '_> {
                     continue;
                 }
                 if pipeline.is_some() {
-                    before_draw(self.commands, self.tally);
+                    before_draw(self.commands, self.tally)?;
                     self.commands.draw_indexed(part.first_index, part.index_count, address);
                 }
                 let stats = &mut self.tally.stats;
@@ -313,6 +321,7 @@ impl Frame<'_, '_> {
                 }
             }
         }
+        Ok(())
     }
 
     fn grab(&mut self, name: Option<&str>, canvas: &mut Canvas, inputs: &mut Inputs) -> Result<()> {
