@@ -214,6 +214,16 @@ impl<'a> Commands<'a> {
         self.transition(source, Use::CopyFrom);
         self.transition(target, Use::CopyTo);
         let (from, to) = (source.level(0), target.level(0).base_array_layer(layer).layer_count(1));
+        if source.info == target.info && !flip {
+            // A plain copy is cheaper, and Mesa 22's lavapipe crashes in a blit once over 32 textures have been bound.
+            let region = vk::ImageCopy::default()
+                .src_subresource(from)
+                .dst_subresource(to)
+                .extent(extent(source.info.extent(0)));
+            let (from, to) = (Use::CopyFrom.scope().2, Use::CopyTo.scope().2);
+            // SAFETY: the images are alike.
+            return unsafe { self.device.raw.cmd_copy_image(self.raw, source.raw, from, target.raw, to, &[region]) };
+        }
         if source.info.samples == 1 {
             let mut corners = corners(target, 0);
             if flip {
